@@ -1,0 +1,1 @@
+"""The graphs that answer customers and carry approvals through."""

@@ -1,0 +1,1 @@
+"""Every way in: settings, commands, pages, chat and API."""

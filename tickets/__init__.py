@@ -1,0 +1,1 @@
+"""Conversations, tickets, approvals and the rules around them."""
