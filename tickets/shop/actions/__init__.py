@@ -1,0 +1,48 @@
+"""The changes that can be asked for. Each kind has one home, with its check, preview and apply."""
+
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+from pydantic import ValidationError
+
+from tickets.shop.actions.base import Action, Line, OrderAction
+from tickets.shop.actions.cancel_order import CancelOrder
+from tickets.shop.actions.change_address import ChangeAddress
+from tickets.shop.actions.change_items import ChangeItems
+from tickets.shop.actions.exchange import Exchange
+from tickets.shop.actions.place_order import PlaceOrder
+from tickets.shop.actions.refund import RefundOrder
+from tickets.shop.errors import Refusal, malformed
+
+__all__ = [
+    "Action",
+    "CancelOrder",
+    "ChangeAddress",
+    "ChangeItems",
+    "Exchange",
+    "Line",
+    "OrderAction",
+    "PlaceOrder",
+    "RefundOrder",
+    "action_kinds",
+    "parse_action",
+]
+
+
+@cache
+def action_kinds() -> dict[str, type[Action]]:
+    return {action.kind: action for action in map(import_string, settings.HANDOFF_ACTIONS)}
+
+
+def parse_action(request: dict[str, Any]) -> Action:
+    fields = {name: value for name, value in request.items() if value is not None}
+    kind = fields.pop("kind", None)
+    if not isinstance(kind, str) or kind not in action_kinds():
+        raise Refusal(_("“kind” must be one of: %(kinds)s.") % {"kinds": ", ".join(action_kinds())})
+    try:
+        return action_kinds()[kind].model_validate(fields)
+    except ValidationError as error:
+        raise malformed(error) from error

@@ -1,0 +1,70 @@
+"""Make the change that a preview describes: order, stock, ledger and follow-up work together."""
+
+from collections.abc import Iterable
+from typing import Any
+from uuid import UUID
+
+from django.db.models import F
+
+from tickets.shop.catalogue import restock, take_stock
+from tickets.shop.ledger import reserve_refund
+from tickets.shop.models import Order, OrderLine, Return, Shop, ShopTask, Variant
+from tickets.shop.orders import save_change
+from tickets.shop.preview import Item, Preview
+
+
+def change_order(order: Order, preview: Preview, key: UUID) -> None:
+    """The caller holds the order's lock, in a transaction that any Refusal rolls back."""
+    for item in preview.removed:
+        restock(item.variant_id, item.quantity - item.shipped)
+        if not preview.cancels:  # A cancelled order keeps its lines, to show what it was.
+            _remove_units(item)
+    add_lines(order, preview.added, replacement=any(item.shipped for item in preview.removed))
+    goods = _expect_return(order, preview, key)
+    if preview.refund:
+        reserve_refund(order, preview.refund, key, awaits=goods if Shop.load().refunds_wait_for_goods else None)
+    save_change(order, **_new_fields(order, preview))
+    # A bare refund needs no task of its own: it is on the "to pay" list.
+    if order.lives_elsewhere and (preview.holds_order or preview.added):
+        order.tasks.create(kind=ShopTask.Kind.CHANGE, key=key)
+
+
+def add_lines(order: Order, items: Iterable[Item], *, replacement: bool = False) -> None:
+    for item in items:
+        take_stock(item)
+        variant = Variant.objects.select_related("product").get(pk=item.variant_id or 0)
+        order.lines.create(
+            variant=variant,
+            sku=variant.sku,
+            name=variant.product.name,
+            options=variant.options,
+            price=item.price,
+            quantity=item.quantity,
+            value=item.value,
+            replacement=replacement,
+        )
+
+
+def _remove_units(item: Item) -> None:
+    OrderLine.objects.filter(pk=item.line_id or 0).update(
+        quantity=F("quantity") - item.quantity,
+        shipped=F("shipped") - item.shipped,
+        removed=F("removed") + item.quantity,
+        value=F("value") - item.value,
+    )
+
+
+def _expect_return(order: Order, preview: Preview, key: UUID) -> Return | None:
+    contents = [item.model_dump(mode="json") for item in preview.to_return]
+    return order.returns.create(key=key, contents=contents) if contents else None
+
+
+def _new_fields(order: Order, preview: Preview) -> dict[str, Any]:
+    if preview.cancels:
+        return {"status": Order.Status.CANCELLED, "expires_at": None}
+    fields: dict[str, Any] = {"total": order.total + preview.charge - preview.waived}
+    if order.status == Order.Status.UNPAID and preview.waived and fields["total"] <= order.paid:
+        fields |= {"status": Order.Status.PAID, "expires_at": None}
+    if preview.new_address:
+        fields["address"] = preview.new_address.model_dump()
+    return fields

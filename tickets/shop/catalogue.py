@@ -1,0 +1,52 @@
+"""Naming variants, and moving their stock.
+
+A request names a variant by its SKU. Where that is blank or shared, it is named `variant:ID` instead.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from tickets.shop.errors import Refusal
+from tickets.shop.models import Variant
+from tickets.shop.preview import Item
+
+
+def on_sale() -> QuerySet[Variant]:
+    return Variant.objects.filter(product__published=True).select_related("product")
+
+
+def variant_refs(variants: Iterable[Variant]) -> dict[int, str]:
+    """What to call each variant in a request, by id."""
+    skus = {variant.pk: variant.sku for variant in variants}
+    uses = Counter(on_sale().filter(sku__in=set(skus.values()) - {""}).values_list("sku", flat=True))
+    return {pk: sku if uses[sku] == 1 else f"variant:{pk}" for pk, sku in skus.items()}
+
+
+def find_variant(ref: str) -> Variant:
+    by_id = re.fullmatch(r"variant:([0-9]{1,18})", ref)
+    found = list(on_sale().filter(Q(pk=by_id[1]) if by_id else Q(sku=ref))[:10]) if ref else []
+    if not found:
+        raise Refusal(_("Nothing on sale has the SKU %(sku)s.") % {"sku": ref})
+    if len(found) > 1:
+        refs = ", ".join(f"variant:{variant.pk}" for variant in found)
+        raise Refusal(_("Several items have the SKU %(sku)s. Name one of: %(refs)s.") % {"sku": ref, "refs": refs})
+    return found[0]
+
+
+def short_of(item: Item) -> Refusal:
+    return Refusal(_("There is not enough of %(item)s in stock.") % {"item": item.label})
+
+
+def take_stock(item: Item) -> None:
+    enough = Q(stock__isnull=True) | Q(stock__gte=item.quantity)
+    if not Variant.objects.filter(enough, pk=item.variant_id or 0).update(stock=F("stock") - item.quantity):
+        raise short_of(item)
+
+
+def restock(variant_id: int | None, quantity: int) -> None:
+    if variant_id and quantity:
+        Variant.objects.filter(pk=variant_id).update(stock=F("stock") + quantity)

@@ -1,0 +1,44 @@
+"""Ways in which a rule says no. Each message names the cause and is fit to show to whoever asked."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from pydantic import ValidationError
+
+
+class Refusal(Exception):
+    """What was asked cannot be done."""
+
+    status = 422
+
+
+class Forbidden(Refusal):
+    """It can be done, but not by this person."""
+
+    status = 403
+
+
+class NotFound(Refusal):
+    """There is no such thing, or it is someone else's; the two are never told apart."""
+
+    status = 404
+
+
+class Conflict(Refusal):
+    """Someone else got there first."""
+
+    status = 409
+
+
+class TooFast(Refusal):
+    status = 429
+
+
+def name_faults(faults: Iterable[tuple[Iterable[object], str]]) -> str:
+    """The first few things wrong with a body, each with its place in it."""
+    named = ((".".join(map(str, place))[:80], why.removeprefix("Value error, ")) for place, why in islice(faults, 3))
+    return "; ".join(f"{place}: {why}" if place else why for place, why in named)
+
+
+def malformed(error: ValidationError) -> Refusal:
+    return Refusal(name_faults((fault["loc"], fault["msg"]) for fault in error.errors()))

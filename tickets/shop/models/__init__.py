@@ -1,0 +1,21 @@
+from tickets.shop.models.catalogue import Product, Variant
+from tickets.shop.models.customer import Customer
+from tickets.shop.models.followups import Return, ShopTask
+from tickets.shop.models.ledger import Payment, Refund
+from tickets.shop.models.order import Order, OrderLine, Shipment
+from tickets.shop.models.shop import Shop, Singleton
+
+__all__ = [
+    "Customer",
+    "Order",
+    "OrderLine",
+    "Payment",
+    "Product",
+    "Refund",
+    "Return",
+    "Shipment",
+    "Shop",
+    "ShopTask",
+    "Singleton",
+    "Variant",
+]

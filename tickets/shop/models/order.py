@@ -1,0 +1,152 @@
+from django.db import models
+from django.db.models import F, Q
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from tickets.shop.address import Address
+from tickets.shop.models.catalogue import Variant, title_of
+from tickets.shop.models.customer import Customer
+from tickets.shop.money import validate_currency
+from tickets.shop.text import localized
+
+
+class Order(models.Model):
+    class Status(models.TextChoices):
+        UNPAID = "unpaid", pgettext_lazy("order", "Awaiting payment")
+        PAID = "paid", pgettext_lazy("order", "Being prepared")
+        SHIPPED = "shipped", pgettext_lazy("order", "Shipped")
+        DELIVERED = "delivered", pgettext_lazy("order", "Delivered")
+        CANCELLED = "cancelled", pgettext_lazy("order", "Cancelled")
+
+    class Route(models.TextChoices):
+        """The one way by which an order's money goes back."""
+
+        MANUAL = "manual", _("Paid by staff")
+        SANDBOX = "sandbox", _("Play money")
+
+    class Source(models.TextChoices):
+        HANDOFF = "handoff", _("Placed in Handoff")
+        IMPORT = "import", _("Imported")
+
+    number = models.CharField(_("number"), max_length=100, unique=True)
+    customer = models.ForeignKey(
+        Customer, models.PROTECT, null=True, blank=True, related_name="orders", verbose_name=_("customer")
+    )
+    status = models.CharField(_("status"), max_length=10, choices=Status, db_index=True)
+    source = models.CharField(_("source"), max_length=20, choices=Source, default=Source.HANDOFF)
+    route = models.CharField(_("refund route"), max_length=20, choices=Route, default=Route.MANUAL)
+    payment_reference = models.CharField(_("payment reference"), max_length=255, blank=True)
+    address = models.JSONField(_("address"), default=dict, blank=True)
+    placed_at = models.DateTimeField(_("placed"), null=True, blank=True, db_index=True)
+    delivered_at = models.DateTimeField(_("delivered"), null=True, blank=True)
+    expires_at = models.DateTimeField(_("pay by"), null=True, blank=True, db_index=True)
+
+    currency = models.CharField(_("currency"), max_length=3, validators=[validate_currency])
+    # These four are as the order was placed. Later changes show in the lines' values and in `total`.
+    subtotal = models.PositiveBigIntegerField(_("subtotal"), default=0)
+    discount = models.PositiveBigIntegerField(_("discount"), default=0)
+    tax = models.PositiveBigIntegerField(_("tax"), default=0)
+    shipping = models.PositiveBigIntegerField(_("shipping"), default=0)
+    tax_included = models.BooleanField(_("prices include tax"), default=False)
+    # All that the customer was asked to pay. A refund does not lower it.
+    total = models.PositiveBigIntegerField(_("total"), default=0)
+    paid = models.PositiveBigIntegerField(_("paid"), default=0)
+    # The sum of the refunds that have not failed, kept here so that the database can hold it under `paid`.
+    refunded = models.PositiveBigIntegerField(_("refunded"), default=0)
+
+    on_hold = models.BooleanField(_("on hold"), default=False)
+    # Raised by every change, so that a request made before it is looked at again.
+    version = models.PositiveIntegerField(default=1, editable=False)
+    # Set once Handoff has changed the order; an import may be older than that.
+    changed_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        verbose_name = _("order")
+        verbose_name_plural = _("orders")
+        constraints = [models.CheckConstraint(condition=Q(refunded__lte=F("paid")), name="refunds_within_paid")]
+        indexes = [
+            models.Index(
+                fields=["id"], condition=Q(total__gt=F("paid")) & ~Q(status="cancelled"), name="orders_with_amount_due"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.number
+
+    @property
+    def due(self) -> int:
+        return 0 if self.status == self.Status.CANCELLED else max(self.total - self.paid, 0)
+
+    @property
+    def refundable_amount(self) -> int:
+        return self.paid - self.refunded
+
+    @property
+    def ship_to(self) -> Address:
+        return Address.model_validate(self.address)
+
+    @property
+    def lives_elsewhere(self) -> bool:
+        """Whether the order is kept in a shop that Handoff cannot write to."""
+        return self.source == self.Source.IMPORT
+
+    @property
+    def has_left(self) -> bool:
+        return self.status in (self.Status.SHIPPED, self.Status.DELIVERED)
+
+
+class OrderLine(models.Model):
+    order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
+    variant = models.ForeignKey(Variant, models.SET_NULL, null=True, blank=True, verbose_name=_("variant"))
+    sku = models.CharField(_("SKU"), max_length=255, blank=True)
+    name = models.CharField(_("name"), max_length=500)
+    options = models.CharField(_("options"), max_length=1000, blank=True)
+    price = models.PositiveBigIntegerField(_("price"))
+    # Units that the customer holds or will get, how many of those have left, and units refunded or swapped out.
+    quantity = models.PositiveIntegerField(_("quantity"))
+    shipped = models.PositiveIntegerField(_("shipped"), default=0)
+    removed = models.PositiveIntegerField(_("removed"), default=0)
+    # What the customer is charged for `quantity` units, after their share of discount and tax.
+    value = models.PositiveBigIntegerField(_("charged"))
+    replacement = models.BooleanField(_("replacement"), default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name = _("order line")
+        verbose_name_plural = _("order lines")
+        constraints = [models.CheckConstraint(condition=Q(shipped__lte=F("quantity")), name="shipped_within_quantity")]
+        indexes = [models.Index(fields=["order"], condition=Q(replacement=True), name="replacement_lines")]
+
+    def __str__(self) -> str:
+        return localized(self.title, self.title_zh)
+
+    @property
+    def title(self) -> str:
+        return title_of(self.name, self.options)
+
+    @property
+    def title_zh(self) -> str:
+        return self.variant.title_zh if self.variant else ""
+
+    @property
+    def unshipped(self) -> int:
+        return self.quantity - self.shipped
+
+
+class Shipment(models.Model):
+    order = models.ForeignKey(Order, models.CASCADE, related_name="shipments")
+    carrier = models.CharField(_("carrier"), max_length=100, blank=True)
+    tracking_number = models.CharField(_("tracking number"), max_length=255, blank=True)
+    tracking_url = models.URLField(_("tracking link"), max_length=1000, blank=True)
+    shipped_at = models.DateTimeField(_("shipped"), null=True, blank=True)
+    expected_on = models.DateField(_("expected delivery"), null=True, blank=True)
+    # Units by order line id; empty where that is not known.
+    contents = models.JSONField(default=dict, editable=False)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name = _("shipment")
+        verbose_name_plural = _("shipments")
+
+    def __str__(self) -> str:
+        return f"{self.carrier} {self.tracking_number}".strip()

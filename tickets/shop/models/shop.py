@@ -1,0 +1,80 @@
+from decimal import Decimal
+from typing import Any, Self
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from tickets.shop.money import validate_currency
+
+
+class Singleton(models.Model):
+    """Settings kept as one row, which has its defaults until someone saves it."""
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return str(self._meta.verbose_name)
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.pk = 1
+        super().save(*args, **kwargs)
+
+    @classmethod
+    def load(cls) -> Self:
+        return cls._default_manager.first() or cls()
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in available_timezones():
+        raise ValidationError(_("Enter a time zone such as Europe/London or Asia/Shanghai."))
+
+
+class Shop(Singleton):
+    name = models.CharField(_("name"), max_length=100, blank=True)
+    language = models.CharField(_("language"), max_length=10, choices=settings.LANGUAGES, default="en")
+    time_zone = models.CharField(_("time zone"), max_length=64, default="UTC", validators=[validate_time_zone])
+    currency = models.CharField(_("currency"), max_length=3, default="USD", validators=[validate_currency])
+    tax_rate = models.DecimalField(
+        _("tax rate (%)"),
+        max_digits=6,
+        decimal_places=3,
+        default=Decimal(0),
+        validators=[MinValueValidator(0), MaxValueValidator(100)],
+        help_text=_("Added to orders placed in Handoff. Leave at 0 if your prices include tax."),
+    )
+    shipping_fee = models.PositiveBigIntegerField(
+        _("shipping fee"), default=0, help_text=_("Added to orders placed in Handoff.")
+    )
+    unpaid_days = models.PositiveSmallIntegerField(
+        _("days to pay"),
+        default=3,
+        validators=[MinValueValidator(1)],
+        help_text=_("An order placed in Handoff is cancelled, and its stock freed, if it stays unpaid this long."),
+    )
+    payment_instructions = models.TextField(
+        _("how to pay"), blank=True, help_text=_("Sent with every amount due. If empty, staff get a ticket instead.")
+    )
+    payment_instructions_zh = models.TextField(_("how to pay, in Chinese"), blank=True)
+    return_instructions = models.TextField(
+        _("how to return goods"),
+        blank=True,
+        help_text=_("Sent with every return. If empty, staff get a ticket instead."),
+    )
+    return_instructions_zh = models.TextField(_("how to return goods, in Chinese"), blank=True)
+    refunds_wait_for_goods = models.BooleanField(
+        _("refunds wait for the goods"),
+        default=False,
+        help_text=_("Pay an approved refund only once its return is marked as received."),
+    )
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("shop settings")
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)

@@ -1,0 +1,96 @@
+"""Finding orders, and what a customer holds in one."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import F, Prefetch, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tickets.shop.errors import NotFound
+from tickets.shop.models import Customer, Order, OrderLine
+from tickets.shop.text import storable
+
+NEWEST_FIRST = (F("placed_at").desc(nulls_last=True), "-pk")
+
+
+def with_lines(orders: QuerySet[Order]) -> QuerySet[Order]:
+    return orders.prefetch_related(Prefetch("lines", OrderLine.objects.select_related("variant__product")))
+
+
+def orders_of(customer: Customer) -> QuerySet[Order]:
+    return with_lines(Order.objects.filter(customer=customer).order_by(*NEWEST_FIRST))
+
+
+def access_order(customer: Customer | None, number: str) -> Order:
+    """A customer's own order. `None` stands for the buyer of an order that has no email, for whom staff act."""
+    order = with_lines(Order.objects.filter(number=storable(number), customer=customer)).first()
+    if order is None:
+        raise no_such_order(number)
+    return order
+
+
+def no_such_order(number: str) -> NotFound:
+    return NotFound(_("There is no order %(number)s on this account.") % {"number": number})
+
+
+def lock_order(order_id: int) -> Order:
+    """Read an order afresh, and keep other writers off it until the transaction ends."""
+    return with_lines(Order.objects.select_for_update()).get(pk=order_id)
+
+
+def save_change(order: Order, **changes: Any) -> None:
+    """Store a change to a locked order."""
+    changes |= {"version": order.version + 1, "changed_at": timezone.now()}
+    for field, value in changes.items():
+        setattr(order, field, value)
+    order.save(update_fields=list(changes))
+
+
+@dataclass(frozen=True)
+class Holding:
+    """All the units of one thing in an order. `ref` is its SKU or, where that is blank or shared, `line:ID`."""
+
+    ref: str
+    lines: list[OrderLine]
+
+    def __str__(self) -> str:
+        return str(self.lines[0])
+
+    @property
+    def quantity(self) -> int:
+        return sum(line.quantity for line in self.lines)
+
+    @property
+    def shipped(self) -> int:
+        return sum(line.shipped for line in self.lines)
+
+    @property
+    def unshipped(self) -> int:
+        return self.quantity - self.shipped
+
+
+def holdings(order: Order) -> list[Holding]:
+    groups: dict[tuple[str, int | str], list[OrderLine]] = {}
+    for line in order.lines.all():
+        groups.setdefault((line.sku, line.variant_id or line.title), []).append(line)
+    uses = Counter(sku for sku, _thing in groups)
+    every = (
+        Holding(sku if sku and uses[sku] == 1 else f"line:{lines[0].pk}", lines)
+        for (sku, _thing), lines in groups.items()
+    )
+    return [holding for holding in every if holding.quantity]
+
+
+def order_facts(order: Order) -> dict[str, Any]:
+    """What staff should be shown if it changes while a request waits."""
+    return {
+        "status": order.status,
+        "address": str(order.ship_to),
+        "items": "; ".join(f"{line.quantity} × {line.title}" for line in order.lines.all() if line.quantity),
+        "shipped": sum(line.shipped for line in order.lines.all()),
+        "total": order.total,
+        "paid": order.paid,
+        "refunded": order.refunded,
+    }

@@ -1,0 +1,69 @@
+"""Goods going out and coming back. Callers hold the order's lock."""
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tickets.shop.catalogue import restock
+from tickets.shop.errors import Conflict, Refusal
+from tickets.shop.models import Order, OrderLine, Return, Shipment, ShopTask
+from tickets.shop.orders import save_change
+
+
+def orders_to_ship() -> QuerySet[Order]:
+    """Replacements, and orders placed in Handoff. The rest are shipped by the shop that they live in."""
+    waiting = OrderLine.objects.filter(shipped__lt=F("quantity"))
+    replacements = waiting.filter(replacement=True).values("order")
+    own = waiting.filter(order__source=Order.Source.HANDOFF).values("order")
+    return Order.objects.filter(Q(pk__in=replacements) | Q(pk__in=own)).exclude(
+        status__in=[Order.Status.UNPAID, Order.Status.CANCELLED]
+    )
+
+
+def add_shipment(order: Order, shipment: Shipment, units: dict[int, int] | None = None) -> None:
+    """Ship the given units by line id, or all that are left."""
+    if order.on_hold:
+        raise Refusal(_("Order %(order)s is on hold until its waiting request is decided.") % {"order": order})
+    if order.status in (Order.Status.UNPAID, Order.Status.CANCELLED):
+        raise Refusal(_("An unpaid or cancelled order cannot be shipped."))
+    lines = {line.pk: line for line in order.lines.all()}
+    wanted = {pk: line.unshipped for pk, line in lines.items()} if units is None else units
+    wanted = {pk: count for pk, count in wanted.items() if count}
+    if not wanted:
+        raise Refusal(_("There is nothing to ship."))
+    for pk, count in wanted.items():
+        if pk not in lines or not 0 < count <= lines[pk].unshipped:
+            raise Refusal(_("That is more than is left to ship."))
+        lines[pk].shipped += count
+        lines[pk].save(update_fields=["shipped"])
+    shipment.order, shipment.contents, shipment.shipped_at = order, wanted, shipment.shipped_at or timezone.now()
+    shipment.save()
+    save_change(order, status=Order.Status.SHIPPED)
+
+
+def mark_delivered(order: Order) -> None:
+    if order.status != Order.Status.SHIPPED or any(line.unshipped for line in order.lines.all()):
+        raise Refusal(_("Only an order that has shipped in full can be marked as delivered."))
+    save_change(order, status=Order.Status.DELIVERED, delivered_at=timezone.now())
+
+
+def receive_goods(goods: Return, *, sellable: bool) -> None:
+    if not Return.objects.filter(pk=goods.pk, received_at=None).update(received_at=timezone.now(), restocked=sellable):
+        raise Conflict(_("This return is already marked as received."))
+    goods.refresh_from_db()
+    if sellable:
+        for item in goods.items:
+            restock(item.variant_id, item.quantity)
+
+
+def set_hold(order: Order, held: bool) -> None:
+    """Hold or release an order. That is no change to what was bought, so its version stays."""
+    if order.on_hold == held:
+        return
+    order.on_hold = held
+    order.save(update_fields=["on_hold"])
+    if order.lives_elsewhere:
+        wanted, opposite = (ShopTask.Kind.HOLD, ShopTask.Kind.RELEASE)[:: 1 if held else -1]
+        undone, _kinds = order.tasks.filter(kind=opposite, done_at=None).delete()
+        if not undone and order.status != Order.Status.CANCELLED:
+            order.tasks.create(kind=wanted)

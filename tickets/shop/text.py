@@ -1,0 +1,19 @@
+"""Text as the shop's records keep and show it."""
+
+from typing import Annotated
+
+from django.utils.translation import get_language
+from pydantic import AfterValidator
+
+
+def storable(text: str) -> str:
+    """Drop what a database cannot hold: NUL, and halves of surrogate pairs."""
+    return text.replace("\0", "").encode(errors="ignore").decode().strip()
+
+
+Text = Annotated[str, AfterValidator(storable)]
+
+
+def localized(default: str, chinese: str) -> str:
+    """Choose between a shop's own wording and its Chinese version, if it wrote one."""
+    return chinese if chinese and (get_language() or "").startswith("zh") else default
