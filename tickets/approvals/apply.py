@@ -1,0 +1,60 @@
+"""Carrying out an approved request, once, and telling the customer how theirs ended."""
+
+from django.db import transaction
+
+from tickets.actors import SYSTEM
+from tickets.approvals.outcome import outcome, unanswered_needs
+from tickets.approvals.revisions import carry_forward, recheck_requests_on, send_back_if_stale
+from tickets.approvals.states import Status, locked_approval, move
+from tickets.audit import Event
+from tickets.conversations.transcript import announce, locked_conversation, speaking_to
+from tickets.handoff import open_ticket
+from tickets.models import Approval, Ticket
+from tickets.payouts import start_payouts
+from tickets.shop.errors import Refusal
+from tickets.shop.orders import lock_order
+
+
+def apply_approval(approval_id: int) -> Approval:
+    """Only the row authorises: whoever calls this, and however often, an approved request is applied once."""
+    with locked_approval(approval_id) as approval:
+        if approval.status != Status.APPROVED or send_back_if_stale(approval):
+            return approval
+        version = approval.order_version
+        try:
+            with transaction.atomic():
+                order = approval.action.carry_out(approval.customer, approval.order, approval.preview, approval.key)
+        except Refusal:  # Another order took the last of the stock between the check and the change.
+            approval.order = lock_order(approval.order_id) if approval.order_id else None
+            if not send_back_if_stale(approval):
+                fail_approval(approval_id)
+            return approval
+        order = lock_order(order.pk) if order else None
+        move(approval, Status.APPLIED, Event.APPLIED, SYSTEM, order=order)
+        if order:
+            start_payouts(order)
+            if version:
+                carry_forward(order, version)
+    if order:
+        recheck_requests_on(order.pk)
+    return approval
+
+
+def fail_approval(approval_id: int) -> None:
+    """Give up on an approved request that cannot be applied. Nothing of it has happened."""
+    with locked_approval(approval_id) as approval:
+        if approval.status == Status.APPROVED:
+            move(approval, Status.FAILED, Event.FAILED, SYSTEM)
+            open_ticket(approval.conversation, Ticket.Reason.REQUEST_FAILED, str(approval))
+
+
+def report_outcome(approval_id: int) -> None:
+    with locked_approval(approval_id) as approval:
+        ended = Approval.objects.filter(pk=approval_id, reported=False).exclude(status__in=Approval.OPEN)
+        if not ended.update(reported=True):
+            return
+        if approval.customer and unanswered_needs(approval):
+            open_ticket(approval.conversation, Ticket.Reason.INSTRUCTIONS, str(approval))
+        for conversation_id in (approval.conversation_id, *approval.followers.values_list("pk", flat=True)):
+            with locked_conversation(conversation_id) as conversation, speaking_to(conversation):
+                announce(conversation, outcome(approval))

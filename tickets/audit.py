@@ -1,0 +1,21 @@
+from typing import Any
+
+from tickets.actors import Actor
+from tickets.models import Approval, AuditEntry
+from tickets.shop.models import Order
+
+Event = AuditEntry.Event
+
+
+def record(
+    event: Event, actor: Actor, subject: Approval | Order | None = None, amount: int | None = None, **facts: Any
+) -> None:
+    """Add to the audit log, which can never be erased: keep customers' names, addresses and words out of `facts`."""
+    entry = AuditEntry(event=event, actor_id=actor.id, actor_name=actor.name, amount=amount, facts=facts)
+    if isinstance(subject, Approval):
+        entry.approval, entry.order_id, entry.currency = subject, subject.order_id, subject.currency
+        entry.amount = subject.amount if amount is None else amount
+        entry.facts = {"kind": subject.kind, "revision": subject.revision} | facts
+    elif subject:
+        entry.order, entry.currency = subject, subject.currency
+    entry.save()

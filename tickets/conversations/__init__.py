@@ -1,0 +1,1 @@
+"""What customers, the assistant and staff say to each other."""

@@ -1,0 +1,93 @@
+"""A customer's message arrives, by whichever way."""
+
+from datetime import datetime, timedelta
+from typing import Annotated, Any, Self
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from pydantic import BaseModel, Field, ValidationError, model_validator
+
+from tickets import jobs
+from tickets.approvals.consent import awaits_consent, note_answer, settle_consent
+from tickets.conversations.choices import read_choice
+from tickets.conversations.transcript import announce, append, locked_conversation, speaking_to
+from tickets.handoff import customer_wrote
+from tickets.models import Conversation, Message
+from tickets.shop.errors import Conflict, TooFast, malformed
+from tickets.shop.text import Text
+
+MAX_TEXT = 4000
+BURST = 20
+PACE = timedelta(seconds=0.5)  # Once the burst is spent, one message this often.
+
+
+class Incoming(BaseModel):
+    client_id: Annotated[Text, Field(min_length=1, max_length=255)]
+    text: Text = ""
+    choice: Any = None
+    answers: int | None = Field(default=None, ge=1, le=2**31 - 1)
+
+    @model_validator(mode="after")
+    def _text_or_choice(self) -> Self:
+        if len(self.text) > MAX_TEXT:
+            raise ValueError(_("The message is too long: at most %(count)s characters.") % {"count": MAX_TEXT})
+        if bool(self.text) == (self.choice is not None):
+            raise ValueError(_("Send either some text, or a choice."))
+        if self.choice is not None and self.answers is None:
+            raise ValueError(_("A choice needs “answers”: the seq of the question."))
+        return self
+
+    @classmethod
+    def read(cls, body: str | bytes) -> Self:
+        try:
+            return cls.model_validate_json(body)
+        except ValidationError as error:
+            raise malformed(error) from error
+
+
+def receive_message(conversation_id: int, incoming: Incoming) -> Message:
+    """Store a message once, with the job that answers it. The caller has checked whose conversation it is."""
+    with locked_conversation(conversation_id) as conversation, speaking_to(conversation):
+        if stored := _stored_before(conversation, incoming.client_id):
+            return stored
+        message = Message(author=Message.Author.CUSTOMER, client_id=incoming.client_id, text=incoming.text)
+        message.answers = conversation.open_ask if incoming.choice is None else incoming.answers
+        ask = conversation.messages.filter(seq=message.answers).values_list("ask", flat=True) if message.answers else []
+        question = next(iter(ask), None) or {}
+        if incoming.choice is not None:
+            if not question or not (message.answers == conversation.open_ask or awaits_consent(question)):
+                raise Conflict(_("That question is no longer open."))
+            message.choice, message.text = read_choice(question, incoming.choice)
+        _store(conversation, message, question)
+        return message
+
+
+def _stored_before(conversation: Conversation, client_id: str) -> Message | None:
+    # Saying that the id is not blank lets the database use the partial index on it.
+    return conversation.messages.filter(client_id=client_id).exclude(client_id="").order_by().first()
+
+
+def _store(conversation: Conversation, message: Message, question: dict[str, Any]) -> None:
+    seq = conversation.last_seq + 1
+    changes = {"open_ask": None, "rested_at": _spend_allowance(conversation)}
+    if "approval" in question and message.choice is not None:
+        # Agreeing to staff's edit needs no assistant, and has to work while staff have the conversation.
+        append(conversation, message, **changes)
+        announce(conversation, settle_consent(conversation, question, agrees=message.choice == "yes"))
+        return
+    append(
+        conversation, message, customer_seq=seq, **changes, **({"answered_seq": seq} if conversation.with_staff else {})
+    )
+    if question.get("slot") == "answer":
+        note_answer(question, message.text)
+    customer_wrote(conversation)
+    if not conversation.with_staff:
+        jobs.enqueue(jobs.TURN, conversation.pk)
+
+
+def _spend_allowance(conversation: Conversation) -> datetime:
+    now = timezone.now()
+    rested_at = max(conversation.rested_at, now) + PACE
+    if rested_at - now > BURST * PACE:
+        raise TooFast(_("You are sending messages too quickly. Please wait a moment."))
+    return rested_at

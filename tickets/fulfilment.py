@@ -1,0 +1,103 @@
+"""Staff's day-to-day work on orders: payments in, parcels out, returns back, and tasks in their own shop."""
+
+from uuid import uuid4
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tickets.actors import SYSTEM, Actor
+from tickets.approvals.revisions import recheck_requests_on
+from tickets.audit import Event, record
+from tickets.order_news import locked_order
+from tickets.payouts import start_payouts
+from tickets.shop.actions import CancelOrder
+from tickets.shop.errors import Conflict
+from tickets.shop.ledger import add_payment
+from tickets.shop.models import Order, Return, Shipment, ShopTask
+from tickets.shop.money import format_money
+from tickets.shop.shipping import add_shipment, mark_delivered, receive_goods
+from tickets.shop.text import storable
+
+
+def orders_to_collect() -> QuerySet[Order]:
+    return Order.objects.filter(total__gt=F("paid")).exclude(status=Order.Status.CANCELLED)
+
+
+def record_payment(order_id: int, actor: Actor, amount: int, reference: str) -> None:
+    with locked_order(order_id) as locked:
+        order = locked.order
+        add_payment(order, amount, storable(reference))
+        record(Event.PAYMENT, actor, order, amount, reference=storable(reference))
+        locked.tell(
+            lambda: (
+                _("We have received your payment of %(amount)s for order %(order)s. Thank you.")
+                % {"amount": format_money(amount, order.currency), "order": order}
+            )
+        )
+    recheck_requests_on(order_id)
+
+
+def ship_order(order_id: int, actor: Actor, shipment: Shipment, units: dict[int, int] | None = None) -> None:
+    """Ship the given units by line id, or all that are left."""
+    with locked_order(order_id) as locked:
+        add_shipment(locked.order, shipment, units)
+        record(Event.SHIPPED, actor, locked.order, units=sum(shipment.contents.values()))
+        locked.tell(
+            lambda: " ".join(
+                [
+                    _("A parcel for order %(order)s is on its way.") % {"order": locked.order},
+                    str(shipment),
+                    shipment.tracking_url,
+                ]
+            )
+        )
+    recheck_requests_on(order_id)
+
+
+def deliver_order(order_id: int, actor: Actor) -> None:
+    with locked_order(order_id) as locked:
+        mark_delivered(locked.order)
+        record(Event.DELIVERED, actor, locked.order)
+    recheck_requests_on(order_id)
+
+
+def receive_return(goods: Return, actor: Actor, *, sellable: bool = True) -> None:
+    """Only now do returned goods go back to stock, and a refund that waited for them become payable."""
+    with locked_order(goods.order_id, goods.key) as locked:
+        receive_goods(goods, sellable=sellable)
+        record(Event.RETURN_RECEIVED, actor, locked.approval or locked.order, restocked=sellable)
+        start_payouts(locked.order)
+        locked.tell(lambda: _("We have received your return for order %(order)s.") % {"order": locked.order})
+
+
+def complete_task(task: ShopTask, actor: Actor) -> None:
+    with locked_order(task.order_id, task.key) as locked:
+        if not ShopTask.objects.filter(pk=task.pk, done_at=None).update(done_at=timezone.now()):
+            raise Conflict(_("This task is already done, or no longer needed."))
+        record(Event.TASK_DONE, actor, locked.order, task=task.kind)
+        if task.kind == ShopTask.Kind.CHANGE and locked.approval:
+            cancelled = locked.approval.preview.cancels
+            locked.tell(
+                lambda: (
+                    (_("Done: order %(order)s is cancelled.") if cancelled else _("Done: order %(order)s is updated."))
+                    % {"order": locked.order}
+                )
+            )
+
+
+def expire_unpaid_orders() -> None:
+    overdue = Order.objects.filter(expires_at__lte=timezone.now(), status=Order.Status.UNPAID, paid=0)
+    for order_id in overdue.values_list("pk", flat=True)[:100]:
+        _expire(order_id, overdue)
+
+
+def _expire(order_id: int, overdue: QuerySet[Order]) -> None:
+    with locked_order(order_id) as locked:
+        order = locked.order
+        if overdue.filter(pk=order_id).exists():
+            cancel = CancelOrder(order=order.number)
+            cancel.apply(order, cancel.preview(order), uuid4())
+            record(Event.ORDER_EXPIRED, SYSTEM, order)
+            locked.tell(lambda: _("Order %(order)s was not paid in time, so it has been cancelled.") % {"order": order})
+    recheck_requests_on(order_id)

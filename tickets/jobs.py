@@ -1,0 +1,115 @@
+"""Work is a row, written with the change that calls for it. Celery is only told to go and look.
+
+There is one job for each task and subject, and one worker holds its lease at a time. A lease can run out under a
+worker that is merely slow, so handlers guard their own writes and must be safe to run twice.
+"""
+
+import logging
+import secrets
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from celery import current_app
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from tickets.models import Job
+from tickets.models.job import Lane
+
+TURN = "turn"
+APPROVAL = "approval"
+PAYOUT = "payout"
+
+LEASE = timedelta(seconds=15)
+NUDGE = timedelta(seconds=3)
+LONGEST_RETRY_WAIT = 300
+
+logger = logging.getLogger(__name__)
+
+
+class NeedsSlowLane(Exception):
+    """Raised, before anything is stored, by work that finds it will have to wait on a model or a service."""
+
+
+def enqueue(task: str, subject: int, lane: Lane = Lane.QUICK) -> None:
+    job = Job(task=task, subject=subject, lane=lane, call=secrets.randbits(62), due_at=timezone.now() + NUDGE)
+    Job.objects.bulk_create([job], update_conflicts=True, unique_fields=["task", "subject"], update_fields=["call"])
+    transaction.on_commit(lambda: wake(task, subject, lane))
+
+
+def wake(task: str, subject: int, lane: str) -> None:
+    try:
+        current_app.send_task("handoff.run_job", (task, subject, str(lane)), queue=str(lane), retry=False)
+    except Exception as error:  # Each broker has errors of its own. The row is stored, and the sweeper tries again.
+        logger.warning("Could not wake a worker for %s %s: %r", task, subject, error)
+
+
+def run(task: str, subject: int, lane: str, handler: Callable[[Job], None]) -> None:
+    job = _claim(task, subject, lane)
+    if job is None:
+        return
+    try:
+        handler(job)
+        if job.lease is not None:
+            finish(job)
+    except NeedsSlowLane:
+        _release(job, Lane.SLOW, attempts=job.attempts - 1)
+    except Exception:
+        logger.exception("%s failed on attempt %s", job, job.attempts)
+        retry_in(job, timedelta(seconds=min(2 ** min(job.attempts - 1, 10), LONGEST_RETRY_WAIT)))
+
+
+def finish(job: Job, *, again: Lane | None = None) -> None:
+    """End a job. A handler may call this inside its own transaction, so that both are stored together."""
+    if again or not _held(job).filter(call=job.call).delete()[0]:
+        _release(job, again or job.lane, attempts=0)
+    transaction.on_commit(lambda: setattr(job, "lease", None))
+
+
+def retry_in(job: Job, wait: timedelta) -> None:
+    """Leave a job for the sweeper to wake later."""
+    _held(job).update(lease=None, leased_until=None, due_at=timezone.now() + wait)
+    job.lease = None
+
+
+def renew(job: Job) -> bool:
+    """Keep a long job's lease. False means that another worker has taken it."""
+    return bool(_held(job).update(leased_until=timezone.now() + LEASE))
+
+
+def wake_stale_jobs() -> None:
+    now = timezone.now()
+    stale = list(_free(now).filter(due_at__lte=now).order_by("due_at")[:500])
+    if stale:
+        Job.objects.filter(pk__in=[job.pk for job in stale], due_at__lte=now).update(due_at=now + NUDGE)
+    for job in stale:
+        wake(job.task, job.subject, job.lane)
+
+
+def reclaim_all() -> None:
+    """For the only process of an embedded desk, at its start: whoever held a lease is gone."""
+    Job.objects.update(lease=None, leased_until=None, due_at=timezone.now())
+
+
+def _free(now: datetime) -> QuerySet[Job]:
+    return Job.objects.filter(Q(leased_until=None) | Q(leased_until__lt=now))
+
+
+def _held(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, lease=job.lease or -1)
+
+
+def _claim(task: str, subject: int, lane: str) -> Job | None:
+    now, lease = timezone.now(), secrets.randbits(62)
+    claimed = (
+        _free(now)
+        .filter(task=task, subject=subject, lane=lane)
+        .update(lease=lease, leased_until=now + LEASE, attempts=F("attempts") + 1)
+    )
+    return Job.objects.filter(task=task, subject=subject, lease=lease).first() if claimed else None
+
+
+def _release(job: Job, lane: str, attempts: int) -> None:
+    if _held(job).update(lease=None, leased_until=None, lane=lane, attempts=attempts, due_at=timezone.now() + NUDGE):
+        transaction.on_commit(lambda: wake(job.task, job.subject, lane))

@@ -1,0 +1,748 @@
+import uuid
+
+import django.core.validators
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+import tickets.shop.money
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("shop", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Staff",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("password", models.CharField(max_length=128, verbose_name="password")),
+                ("last_login", models.DateTimeField(blank=True, null=True, verbose_name="last login")),
+                ("email", models.EmailField(max_length=254, unique=True, verbose_name="email")),
+                ("name", models.CharField(max_length=100, verbose_name="name")),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("agent", "Agent"), ("supervisor", "Supervisor"), ("owner", "Owner")],
+                        default="agent",
+                        max_length=10,
+                        verbose_name="role",
+                    ),
+                ),
+                ("is_active", models.BooleanField(default=True, verbose_name="active")),
+                ("on_duty", models.BooleanField(default=True, verbose_name="on duty")),
+                (
+                    "language",
+                    models.CharField(
+                        blank=True,
+                        choices=[("en", "English"), ("zh-hans", "简体中文")],
+                        max_length=10,
+                        verbose_name="language",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "staff member",
+                "verbose_name_plural": "staff",
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100, verbose_name="name")),
+                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name="created"),
+                ),
+                ("revoked_at", models.DateTimeField(blank=True, editable=False, null=True, verbose_name="revoked")),
+            ],
+            options={
+                "verbose_name": "API token",
+                "verbose_name_plural": "API tokens",
+            },
+        ),
+        migrations.CreateModel(
+            name="AutoRule",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100, verbose_name="name")),
+                ("enabled", models.BooleanField(default=False, verbose_name="switched on")),
+                ("kind", models.CharField(max_length=40, verbose_name="kind of request")),
+                (
+                    "currency",
+                    models.CharField(
+                        max_length=3, validators=[tickets.shop.money.validate_currency], verbose_name="currency"
+                    ),
+                ),
+                (
+                    "amount",
+                    models.PositiveBigIntegerField(
+                        help_text="Counts the order's and the customer's recent refunds too.", verbose_name="up to"
+                    ),
+                ),
+                (
+                    "daily_cap",
+                    models.PositiveSmallIntegerField(
+                        default=10,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="requests a day, at most",
+                    ),
+                ),
+                (
+                    "allow_undated",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Their return window cannot be checked.",
+                        verbose_name="also for orders with no date",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "auto-approval rule",
+                "verbose_name_plural": "auto-approval rules",
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Conversation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "language",
+                    models.CharField(choices=[("en", "English"), ("zh-hans", "简体中文")], default="en", max_length=10),
+                ),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("with_staff", models.BooleanField(default=False)),
+                ("last_seq", models.PositiveIntegerField(default=0)),
+                ("customer_seq", models.PositiveIntegerField(default=0)),
+                ("answered_seq", models.PositiveIntegerField(default=0)),
+                ("open_ask", models.PositiveIntegerField(blank=True, null=True)),
+                ("fence", models.PositiveIntegerField(default=0)),
+                ("dialogue", models.JSONField(blank=True, default=dict)),
+                ("rested_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "customer",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="conversations",
+                        to="shop.customer",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "conversation",
+                "verbose_name_plural": "conversations",
+            },
+        ),
+        migrations.CreateModel(
+            name="Desk",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "assistant_on",
+                    models.BooleanField(
+                        default=True,
+                        help_text="When off, every message goes to staff.",
+                        verbose_name="assistant answers customers",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "desk settings",
+                "verbose_name_plural": "desk settings",
+            },
+        ),
+        migrations.CreateModel(
+            name="Policy",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "return_days",
+                    models.PositiveSmallIntegerField(
+                        default=30,
+                        help_text="Later requests are flagged, not refused.",
+                        verbose_name="return window in days",
+                    ),
+                ),
+                (
+                    "recent_days",
+                    models.PositiveSmallIntegerField(
+                        default=30,
+                        help_text="A customer's refunds in this time count together against every limit.",
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="days that count as recent",
+                    ),
+                ),
+                (
+                    "repeat_refunds",
+                    models.PositiveSmallIntegerField(
+                        default=2,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="recent refunds that raise a flag",
+                    ),
+                ),
+                (
+                    "remind_hours",
+                    models.PositiveSmallIntegerField(
+                        default=4,
+                        validators=[django.core.validators.MinValueValidator(1)],
+                        verbose_name="remind staff after (hours)",
+                    ),
+                ),
+                (
+                    "escalate_hours",
+                    models.PositiveSmallIntegerField(default=24, verbose_name="alert supervisors after (hours)"),
+                ),
+                (
+                    "expire_hours",
+                    models.PositiveSmallIntegerField(
+                        default=96,
+                        help_text="An expired request changes nothing and becomes a ticket.",
+                        verbose_name="expire after (hours)",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "approval policy",
+                "verbose_name_plural": "approval policy",
+            },
+        ),
+        migrations.CreateModel(
+            name="Pulse",
+            fields=[
+                (
+                    "lane",
+                    models.CharField(
+                        choices=[("quick", "Quick"), ("slow", "Slow")], max_length=10, primary_key=True, serialize=False
+                    ),
+                ),
+                ("seen_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Threshold",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "currency",
+                    models.CharField(
+                        max_length=3,
+                        unique=True,
+                        validators=[tickets.shop.money.validate_currency],
+                        verbose_name="currency",
+                    ),
+                ),
+                ("amount", models.PositiveBigIntegerField(verbose_name="needs a second approver above")),
+            ],
+            options={
+                "verbose_name": "second-approver threshold",
+                "verbose_name_plural": "second-approver thresholds",
+            },
+        ),
+        migrations.CreateModel(
+            name="Approval",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("words", models.TextField(blank=True, verbose_name="in the customer's words")),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("revision", models.PositiveIntegerField(default=1)),
+                ("kind", models.CharField(max_length=40)),
+                ("request", models.JSONField()),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("frozen_preview", models.JSONField()),
+                ("currency", models.CharField(max_length=3)),
+                ("amount", models.PositiveBigIntegerField(verbose_name="refund")),
+                ("holds_order", models.BooleanField(default=False)),
+                ("order_version", models.PositiveIntegerField(null=True)),
+                ("order_facts", models.JSONField(default=dict)),
+                ("flags", models.JSONField(default=list)),
+                ("exposure", models.PositiveBigIntegerField(default=0)),
+                ("agreed_amount", models.PositiveBigIntegerField(default=0)),
+                ("changes", models.JSONField(default=dict)),
+                ("blocked", models.BooleanField(default=False)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("pending", "Waiting"),
+                            ("approved", "Approved"),
+                            ("applied", "Carried out"),
+                            ("rejected", "Rejected"),
+                            ("withdrawn", "Withdrawn"),
+                            ("expired", "Expired"),
+                            ("failed", "Failed"),
+                        ],
+                        default="pending",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "waiting_for",
+                    models.CharField(
+                        choices=[
+                            ("staff", "Waiting for a decision"),
+                            ("second", "Waiting for a second approver"),
+                            ("consent", "Waiting for the customer to agree"),
+                            ("answer", "Waiting for the customer's answer"),
+                        ],
+                        default="staff",
+                        max_length=10,
+                    ),
+                ),
+                ("authors", models.JSONField(default=list)),
+                ("approvers", models.JSONField(default=list)),
+                ("decided_by", models.CharField(blank=True, max_length=255)),
+                ("decided_at", models.DateTimeField(blank=True, db_index=True, null=True)),
+                ("note", models.TextField(blank=True)),
+                ("reported", models.BooleanField(default=False)),
+                ("chased", models.PositiveSmallIntegerField(default=0)),
+                ("due_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "customer",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="approvals",
+                        to="shop.customer",
+                    ),
+                ),
+                (
+                    "order",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="approvals",
+                        to="shop.order",
+                    ),
+                ),
+                (
+                    "rule",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="approvals",
+                        to="tickets.autorule",
+                    ),
+                ),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="approvals", to="tickets.conversation"
+                    ),
+                ),
+                (
+                    "followers",
+                    models.ManyToManyField(blank=True, related_name="followed_approvals", to="tickets.conversation"),
+                ),
+            ],
+            options={
+                "verbose_name": "request",
+                "verbose_name_plural": "requests",
+            },
+        ),
+        migrations.CreateModel(
+            name="AuditEntry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "created_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now, verbose_name="time"),
+                ),
+                (
+                    "event",
+                    models.CharField(
+                        choices=[
+                            ("proposed", "Proposed"),
+                            ("amended", "Amended"),
+                            ("edited", "Edited"),
+                            ("consented", "Agreed to the edit"),
+                            ("asked", "Asked the customer"),
+                            ("answered", "Answered"),
+                            ("first_approval", "Gave the first approval"),
+                            ("approved", "Approved"),
+                            ("sent_back", "Sent back to staff"),
+                            ("applied", "Carried out"),
+                            ("rejected", "Rejected"),
+                            ("withdrawn", "Withdrawn"),
+                            ("reminded", "Reminded staff"),
+                            ("escalated", "Alerted supervisors"),
+                            ("expired", "Expired"),
+                            ("failed", "Failed"),
+                            ("refund_sent", "Sent the refund"),
+                            ("refund_failed", "Refund failed"),
+                            ("payment", "Recorded a payment"),
+                            ("shipped", "Shipped"),
+                            ("delivered", "Marked as delivered"),
+                            ("return_received", "Received the return"),
+                            ("task_done", "Did it in the shop"),
+                            ("order_edited", "Edited the order"),
+                            ("order_expired", "Cancelled as unpaid"),
+                            ("setting_changed", "Changed a setting"),
+                            ("imported", "Imported a file"),
+                        ],
+                        max_length=20,
+                        verbose_name="event",
+                    ),
+                ),
+                ("actor_id", models.CharField(db_index=True, max_length=40)),
+                ("actor_name", models.CharField(blank=True, max_length=255, verbose_name="who")),
+                ("amount", models.PositiveBigIntegerField(blank=True, null=True, verbose_name="amount")),
+                ("currency", models.CharField(blank=True, max_length=3, verbose_name="currency")),
+                ("facts", models.JSONField(blank=True, default=dict, verbose_name="details")),
+                (
+                    "approval",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="history",
+                        to="tickets.approval",
+                    ),
+                ),
+                (
+                    "order",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="history",
+                        to="shop.order",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "audit entry",
+                "verbose_name_plural": "audit log",
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Alert",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("approval", "A request is waiting"),
+                            ("reminder", "A request is still waiting"),
+                            ("escalation", "A request has waited too long"),
+                            ("handoff", "A customer needs a person"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("agent", "Agent"), ("supervisor", "Supervisor"), ("owner", "Owner")],
+                        default="agent",
+                        max_length=10,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "staff",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="alerts",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "approval",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="alerts",
+                        to="tickets.approval",
+                    ),
+                ),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="alerts", to="tickets.conversation"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Correction",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.TextField(verbose_name="message")),
+                ("intent", models.CharField(max_length=40, verbose_name="intent")),
+                ("updated_at", models.DateTimeField(auto_now=True, verbose_name="updated")),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="corrections",
+                        to="tickets.conversation",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "learned example",
+                "verbose_name_plural": "learned examples",
+            },
+        ),
+        migrations.CreateModel(
+            name="Job",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("task", models.CharField(max_length=40)),
+                ("subject", models.BigIntegerField()),
+                ("lane", models.CharField(choices=[("quick", "Quick"), ("slow", "Slow")], max_length=10)),
+                ("call", models.BigIntegerField()),
+                ("lease", models.BigIntegerField(null=True)),
+                ("leased_until", models.DateTimeField(null=True)),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("due_at", models.DateTimeField()),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("task", "subject"), name="one_job_per_subject")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Limit",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("agent", "Agent"), ("supervisor", "Supervisor")], max_length=10, verbose_name="role"
+                    ),
+                ),
+                (
+                    "currency",
+                    models.CharField(
+                        max_length=3, validators=[tickets.shop.money.validate_currency], verbose_name="currency"
+                    ),
+                ),
+                ("amount", models.PositiveBigIntegerField(verbose_name="may approve up to")),
+            ],
+            options={
+                "verbose_name": "approval limit",
+                "verbose_name_plural": "approval limits",
+                "constraints": [
+                    models.UniqueConstraint(fields=("role", "currency"), name="one_limit_per_role_and_currency")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Message",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("seq", models.PositiveIntegerField()),
+                (
+                    "author",
+                    models.CharField(
+                        choices=[
+                            ("customer", "Customer"),
+                            ("assistant", "Assistant"),
+                            ("staff", "Staff"),
+                            ("system", "System"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("client_id", models.CharField(blank=True, max_length=255)),
+                ("final", models.BooleanField(default=False)),
+                ("ask", models.JSONField(blank=True, null=True)),
+                ("cards", models.JSONField(blank=True, default=list)),
+                ("answers", models.PositiveIntegerField(blank=True, null=True)),
+                ("choice", models.JSONField(blank=True, null=True)),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="messages",
+                        to="tickets.conversation",
+                    ),
+                ),
+                (
+                    "staff",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["seq"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Submission",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("client_id", models.CharField(max_length=255)),
+                ("fingerprint", models.CharField(max_length=64)),
+                (
+                    "approval",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tickets.approval"
+                    ),
+                ),
+                (
+                    "customer",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="shop.customer",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Trace",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("seq", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("intent", models.CharField(blank=True, max_length=40)),
+                ("confidence", models.FloatField(blank=True, null=True)),
+                ("mood", models.CharField(blank=True, max_length=10)),
+                ("steps", models.JSONField(default=list)),
+                ("ms", models.PositiveIntegerField(default=0)),
+                ("input_tokens", models.PositiveIntegerField(default=0)),
+                ("output_tokens", models.PositiveIntegerField(default=0)),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="traces",
+                        to="tickets.conversation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Ticket",
+            fields=[
+                (
+                    "conversation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="ticket",
+                        serialize=False,
+                        to="tickets.conversation",
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("waiting", "Waiting for the customer"),
+                            ("snoozed", "Snoozed"),
+                            ("closed", "Closed"),
+                        ],
+                        default="open",
+                        max_length=10,
+                        verbose_name="status",
+                    ),
+                ),
+                (
+                    "reason",
+                    models.CharField(
+                        choices=[
+                            ("asked", "Asked for a person"),
+                            ("angry", "Angry customer"),
+                            ("not_understood", "Not understood"),
+                            ("no_answer", "No answer known"),
+                            ("fault", "Assistant failed or timed out"),
+                            ("assistant_off", "Assistant is off"),
+                            ("taken_over", "Taken over by staff"),
+                            ("request_expired", "Request expired"),
+                            ("request_failed", "Request failed"),
+                            ("refund_failed", "Refund failed"),
+                            ("instructions", "Needs return or payment instructions"),
+                        ],
+                        max_length=20,
+                        verbose_name="reason",
+                    ),
+                ),
+                ("summary", models.TextField(blank=True, verbose_name="summary")),
+                ("opened_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="opened")),
+                (
+                    "assignee",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="tickets",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "ticket",
+                "verbose_name_plural": "tickets",
+            },
+        ),
+        migrations.AddIndex(
+            model_name="approval",
+            index=models.Index(fields=["status", "due_at"], name="tickets_app_status_55d031_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="approval",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("status__in", ["pending", "approved"])),
+                fields=("customer", "fingerprint"),
+                name="one_open_request_of_a_thing",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="message",
+            constraint=models.UniqueConstraint(fields=("conversation", "seq"), name="one_message_per_seq"),
+        ),
+        migrations.AddConstraint(
+            model_name="message",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("client_id", ""), _negated=True),
+                fields=("conversation", "client_id"),
+                name="one_message_per_client_id",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="submission",
+            constraint=models.UniqueConstraint(fields=("customer", "client_id"), name="one_request_per_client_id"),
+        ),
+        migrations.AddConstraint(
+            model_name="trace",
+            constraint=models.UniqueConstraint(fields=("conversation", "seq"), name="one_trace_per_message"),
+        ),
+    ]

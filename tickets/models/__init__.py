@@ -1,0 +1,32 @@
+from tickets.models.approval import Approval, Submission
+from tickets.models.audit import AuditEntry
+from tickets.models.conversation import Conversation, Message
+from tickets.models.desk import Desk
+from tickets.models.job import Job, Pulse
+from tickets.models.learning import Correction, Trace
+from tickets.models.policy import AutoRule, Limit, Policy, Threshold
+from tickets.models.staff import Role, Staff
+from tickets.models.ticket import Alert, Ticket
+from tickets.models.token import ApiToken
+
+__all__ = [
+    "Alert",
+    "ApiToken",
+    "Approval",
+    "AuditEntry",
+    "AutoRule",
+    "Conversation",
+    "Correction",
+    "Desk",
+    "Job",
+    "Limit",
+    "Message",
+    "Policy",
+    "Pulse",
+    "Role",
+    "Staff",
+    "Submission",
+    "Threshold",
+    "Ticket",
+    "Trace",
+]

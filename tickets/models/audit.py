@@ -1,0 +1,61 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from tickets.models.approval import Approval
+from tickets.shop.models import Order
+
+
+class AuditEntry(models.Model):
+    """Who did what. Triggers refuse every update and delete, so it holds nothing that identifies a customer."""
+
+    class Event(models.TextChoices):
+        PROPOSED = "proposed", _("Proposed")
+        AMENDED = "amended", _("Amended")
+        EDITED = "edited", _("Edited")
+        CONSENTED = "consented", _("Agreed to the edit")
+        ASKED = "asked", _("Asked the customer")
+        ANSWERED = "answered", _("Answered")
+        FIRST_APPROVAL = "first_approval", _("Gave the first approval")
+        APPROVED = "approved", _("Approved")
+        SENT_BACK = "sent_back", _("Sent back to staff")
+        APPLIED = "applied", _("Carried out")
+        REJECTED = "rejected", _("Rejected")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+        REMINDED = "reminded", _("Reminded staff")
+        ESCALATED = "escalated", _("Alerted supervisors")
+        EXPIRED = "expired", _("Expired")
+        FAILED = "failed", _("Failed")
+        REFUND_SENT = "refund_sent", _("Sent the refund")
+        REFUND_FAILED = "refund_failed", _("Refund failed")
+        PAYMENT = "payment", _("Recorded a payment")
+        SHIPPED = "shipped", _("Shipped")
+        DELIVERED = "delivered", _("Marked as delivered")
+        RETURN_RECEIVED = "return_received", _("Received the return")
+        TASK_DONE = "task_done", _("Did it in the shop")
+        ORDER_EDITED = "order_edited", _("Edited the order")
+        ORDER_EXPIRED = "order_expired", _("Cancelled as unpaid")
+        SETTING_CHANGED = "setting_changed", _("Changed a setting")
+        IMPORTED = "imported", _("Imported a file")
+
+    created_at = models.DateTimeField(_("time"), default=timezone.now, db_index=True)
+    event = models.CharField(_("event"), max_length=20, choices=Event)
+    actor_id = models.CharField(max_length=40, db_index=True)
+    actor_name = models.CharField(_("who"), max_length=255, blank=True)
+    approval = models.ForeignKey(Approval, models.PROTECT, null=True, blank=True, related_name="history")
+    order = models.ForeignKey(Order, models.PROTECT, null=True, blank=True, related_name="history")
+    amount = models.PositiveBigIntegerField(_("amount"), null=True, blank=True)
+    currency = models.CharField(_("currency"), max_length=3, blank=True)
+    facts = models.JSONField(_("details"), default=dict, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name = _("audit entry")
+        verbose_name_plural = _("audit log")
+
+    def __str__(self) -> str:
+        return f"{self.who}: {self.get_event_display()}"
+
+    @property
+    def who(self) -> str:
+        return self.actor_name or str(_("Customer") if self.actor_id == "customer" else _("System"))
