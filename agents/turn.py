@@ -1,0 +1,115 @@
+"""Answering one message: read, run the graph, then store the reply in one fenced transaction."""
+
+import copy
+import logging
+import time
+from dataclasses import replace
+
+from django.db import InterfaceError, OperationalError
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from agents.graph import answer
+from agents.state import Turn
+from tickets import jobs
+from tickets.conversations.replies import Reply
+from tickets.conversations.transcript import locked_conversation, post
+from tickets.handoff import hand_over, ticket_changed
+from tickets.models import Conversation, Desk, Job, Message, Ticket, Trace
+from tickets.models.job import Lane
+
+MAX_ATTEMPTS = 3
+
+logger = logging.getLogger(__name__)
+_running: dict[int, Turn] = {}
+
+
+def take_turn(job: Job) -> None:
+    turn = _next_turn(job)
+    if turn is None:
+        return
+    if job.attempts > MAX_ATTEMPTS:  # It took down the workers that tried it.
+        _give_up(turn)
+    elif not Desk.load().assistant_on:
+        _store(replace(turn, output=[_leave_to_staff]))
+    else:
+        _answer(turn)
+
+
+def _next_turn(job: Job) -> Turn | None:
+    conversation = Conversation.objects.select_related("customer").filter(pk=job.subject, with_staff=False).first()
+    if conversation is None or conversation.answered_seq >= conversation.customer_seq:
+        return None
+    unanswered = conversation.messages.filter(author=Message.Author.CUSTOMER, seq__gt=conversation.answered_seq)
+    for message in unanswered.iterator(chunk_size=1):
+        ask = conversation.messages.get(seq=message.answers).ask if message.answers else None
+        if not (ask and "approval" in ask and message.choice is not None):  # That was settled as it arrived.
+            trace = Trace(conversation=conversation, seq=message.seq)
+            return Turn(
+                job, conversation, message, ask, copy.deepcopy(conversation.dialogue), conversation.language, trace
+            )
+    return None
+
+
+def _answer(turn: Turn) -> None:
+    _running[id(turn)] = turn
+    try:
+        with translation.override(turn.language):
+            answer(turn)
+        _store(turn)
+    except (jobs.NeedsSlowLane, InterfaceError, OperationalError):
+        raise  # The job runs again: in the other lane, or once the database is back.
+    except Exception:
+        logger.exception("Could not answer message %s", turn.message)
+        _give_up(turn)
+    finally:
+        _running.pop(id(turn), None)
+
+
+def give_up_overdue_turns() -> None:
+    """Celery's thread pool has no time limits. A turn that ends after this finds the fence raised, and is dropped."""
+    for key, turn in list(_running.items()):
+        if turn.seconds_left <= 0 and _running.pop(key, None):
+            logger.warning("Message %s was not answered in time", turn.message)
+            _give_up(turn)
+
+
+def _give_up(turn: Turn) -> None:
+    def apologise(conversation: Conversation) -> Reply:
+        handed_over = hand_over(conversation, Ticket.Reason.FAULT, turn.message.text)
+        return Reply.of(_("I'm sorry, I could not deal with that myself."), handed_over.text)
+
+    trace = Trace(conversation=turn.conversation, seq=turn.message.seq, steps=list(turn.trace.steps))
+    trace.input_tokens, trace.output_tokens = turn.trace.input_tokens, turn.trace.output_tokens
+    _store(replace(turn, output=[apologise], dialogue=turn.conversation.dialogue, trace=trace))
+
+
+def _leave_to_staff(conversation: Conversation) -> Reply | None:
+    if Ticket.objects.filter(pk=conversation.pk, status=Ticket.Status.OPEN).exists():
+        ticket_changed(conversation.pk)
+        return None
+    return hand_over(conversation, Ticket.Reason.ASSISTANT_OFF)
+
+
+def _store(turn: Turn) -> None:
+    with locked_conversation(turn.conversation.pk) as conversation, translation.override(turn.language):
+        if conversation.fence != turn.conversation.fence:
+            return  # Staff took over, or another worker has answered.
+        conversation.language = turn.language
+        said = (item if isinstance(item, Reply) else item(conversation) for item in turn.output)
+        replies = [reply for reply in said if reply]
+        done = {
+            "fence": conversation.fence + 1,
+            "answered_seq": turn.message.seq,
+            "dialogue": turn.dialogue,
+            "language": turn.language,
+        }
+        for reply in replies[:-1]:
+            post(conversation, Message.Author.ASSISTANT, reply)
+        if replies:
+            post(conversation, Message.Author.ASSISTANT, replies[-1], final=True, **done)
+        else:
+            Conversation.objects.filter(pk=conversation.pk).update(**done)
+        turn.trace.ms = round((time.monotonic() - turn.began) * 1000)
+        turn.trace.save()
+        jobs.finish(turn.job, again=Lane.QUICK if conversation.customer_seq > turn.message.seq else None)

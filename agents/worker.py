@@ -1,0 +1,68 @@
+"""A real Celery worker on threads, whether inside the web process or in one of its own."""
+
+import os
+import socket
+import threading
+from collections.abc import Sequence
+
+from celery.worker import WorkController, state
+from django.conf import settings
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from agents.celery import make_app
+from agents.chores import Chores
+from agents.turn import give_up_overdue_turns
+from tickets.models import Pulse
+from tickets.models.job import Lane
+
+
+class Workers:
+    def __init__(self, lanes: Sequence[Lane]) -> None:
+        self.lanes = lanes
+        self.consuming = threading.Semaphore(0)
+        self.controllers = [self._controller(lane) for lane in lanes]
+        self.threads = [
+            threading.Thread(target=controller.start, name=f"celery-{lane}", daemon=True)
+            for lane, controller in zip(lanes, self.controllers, strict=True)
+        ]
+        self.chores = [Chores("pulse", 4, [self._beat]), Chores("deadlines", 0.25, [give_up_overdue_turns])]
+
+    def start(self) -> None:
+        """Returns once a turn can be answered without delay."""
+        for path in settings.HANDOFF_JOBS.values():
+            import_string(path)
+        for path in settings.HANDOFF_WARM_UP:
+            import_string(path)()
+        for thread in self.threads:
+            thread.start()
+            self.consuming.acquire()
+        self._beat()
+        for chores in self.chores:
+            chores.start()
+
+    def stop(self) -> None:
+        """Finish the work in hand. What has not begun stays in the database."""
+        state.should_stop = 0
+        for thread in self.threads:
+            thread.join(timeout=30)
+        for chores in self.chores:
+            chores.stop()
+
+    def _controller(self, lane: Lane) -> WorkController:
+        return WorkController(
+            app=make_app(),  # An app consumes one set of queues, so each lane needs its own.
+            hostname=f"{lane}-{os.getpid()}@{socket.gethostname()}",
+            queues=[lane.value],
+            pool_cls="threads",
+            concurrency=settings.HANDOFF_THREADS[lane],
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+            ready_callback=lambda _consumer: self.consuming.release(),
+        )
+
+    def _beat(self) -> None:
+        if all(thread.is_alive() for thread in self.threads):
+            pulses = [Pulse(lane=lane, seen_at=timezone.now()) for lane in self.lanes]
+            Pulse.objects.bulk_create(pulses, update_conflicts=True, unique_fields=["lane"], update_fields=["seen_at"])

@@ -1,0 +1,1 @@
+"""The Django admin: the shop's records and the owner's settings."""

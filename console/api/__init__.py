@@ -1,0 +1,45 @@
+"""The JSON API under /api/v1. A token acts for the shop, which vouches for the customer that it names."""
+
+from django.core.exceptions import RequestDataTooBig
+from django.http import Http404, HttpRequest, HttpResponse
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError, ValidationError
+
+from console.api import approvals, conversations, shop
+from console.api.base import TextParser, TokenAuth
+from tickets.shop.errors import Refusal, name_faults
+
+api = NinjaAPI(title="Handoff", version="1", auth=TokenAuth(), parser=TextParser(), docs_url=None, urls_namespace="api")
+api.add_router("/conversations", conversations.router)
+api.add_router("/approvals", approvals.router)
+api.add_router("", shop.router)
+
+
+def refuse(request: HttpRequest, detail: str, status: int) -> HttpResponse:
+    return api.create_response(request, {"detail": detail}, status=status)
+
+
+@api.exception_handler(Refusal)
+def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    return refuse(request, str(refusal), refusal.status)
+
+
+@api.exception_handler(ValidationError)
+def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    # Each place starts with where the value came from and the view's name for it, which mean nothing to the caller.
+    return refuse(request, name_faults((fault["loc"][2:], fault["msg"]) for fault in error.errors), 422)
+
+
+@api.exception_handler(AuthenticationError)
+def unauthenticated(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
+    return refuse(request, "Send a valid token as “Authorization: Bearer TOKEN”.", 401)
+
+
+@api.exception_handler(RequestDataTooBig)
+def too_big(request: HttpRequest, error: RequestDataTooBig) -> HttpResponse:
+    return refuse(request, "The request is too large.", 413)
+
+
+@api.exception_handler(Http404)
+def not_found(request: HttpRequest, error: Http404) -> HttpResponse:
+    return refuse(request, "Not found.", 404)

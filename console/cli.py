@@ -1,0 +1,13 @@
+"""`handoff X`, which is also `python manage.py X`."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "console.settings")
+    if "--demo" in sys.argv[2:]:  # Settings are read before a command's options are, and the demo has its own.
+        os.environ["HANDOFF_DEMO"] = "true"
+    execute_from_command_line()

@@ -1,0 +1,16 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from console.commands import DeskCommand
+from tickets.tokens import issue_token
+
+
+class Command(DeskCommand):
+    help = "Print a new API token. It is shown only this once."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", help="what uses it; the audit log shows this name")
+
+    def handle(self, name: str, **options: Any) -> None:
+        self.stdout.write(issue_token(name[:100]))

@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError, CommandParser
+
+from console.commands import DeskCommand
+from console.serving import require_free_port, serve_web
+
+
+class Command(DeskCommand):
+    help = "Run one web process, for workers that run apart. Needs REDIS_URL."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1")
+
+    def handle(self, host: str, port: int, **options: Any) -> None:
+        if settings.EMBEDDED:
+            raise CommandError("Set REDIS_URL, or use `up` to run everything in one process.")
+        require_free_port(host, port)
+        serve_web(host, port)

@@ -1,0 +1,165 @@
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+import platformdirs
+from csp.constants import NONE, SELF
+
+from console.data_folder import compiled_locale, open_folder, secret_key
+
+django_stubs_ext.monkeypatch()  # Lets `ModelAdmin[Order]` and the like be written at run time.
+
+env = environ.Env()
+PACKAGE = Path(__file__).parent
+
+# The demo has a folder of its own and uses no outside service that holds data, so it cannot meet the real desk.
+DEMO = env.bool("HANDOFF_DEMO", default=False)
+DATA_ROOT = open_folder(Path(env.str("HANDOFF_DATA_DIR", "") or platformdirs.user_data_dir("handoff")).resolve())
+DATA_DIR = open_folder(DATA_ROOT / "demo") if DEMO else DATA_ROOT
+REDIS_URL = "" if DEMO else env.str("REDIS_URL", "")
+DATABASE_URL = "" if DEMO else env.str("DATABASE_URL", "")
+EMBEDDED = not REDIS_URL
+
+# Where people reach this desk, if that is not on this machine.
+PUBLIC_URL = "" if DEMO else env.str("HANDOFF_URL", "").rstrip("/")
+
+DEBUG = False
+SECRET_KEY = ("" if DEMO else env.str("HANDOFF_SECRET_KEY", "")) or secret_key(DATA_DIR)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_NAME = "handoff_demo_session" if DEMO else "handoff_session"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:", "blob:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [SELF],
+    }
+}
+X_FRAME_OPTIONS = "SAMEORIGIN"
+
+INSTALLED_APPS = [
+    "console",
+    "agents",
+    "tickets",
+    "tickets.shop",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "console.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries this folder inside `console`, where the app loader finds it.
+        "DIRS": [PACKAGE.parent / "templates"] if not (PACKAGE / "templates").exists() else [],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+SERVESTATIC_USE_FINDERS = True  # Served from the installed apps, so there is nothing to collect.
+MEDIA_ROOT = DATA_DIR / "uploads"
+
+AUTH_USER_MODEL = "tickets.Staff"
+LOGIN_URL = "admin:login"
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LOCALE_PATHS = [PACKAGE / "locale", compiled_locale(PACKAGE / "locale", DATA_DIR)]
+TIME_ZONE = "UTC"
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db_url_config(DATABASE_URL)
+    if DATABASE_URL
+    else {
+        "ENGINE": "console.sqlite",
+        "NAME": DATA_DIR / "handoff.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "timeout": 30,
+            "transaction_mode": "IMMEDIATE",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+}
+
+CHANNEL_LAYERS = {
+    "default": {"BACKEND": "console.layers.LocalChannelLayer"}
+    if EMBEDDED
+    # The other Redis layer times out after five idle seconds.
+    else {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+}
+
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"polling_interval": 0.005} if EMBEDDED else {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if EMBEDDED else 4
+
+HANDOFF_THREADS = {"quick": env.int("HANDOFF_QUICK_THREADS", 4), "slow": env.int("HANDOFF_SLOW_THREADS", 128)}
+# The handler for each kind of job.
+HANDOFF_JOBS = {
+    "turn": "agents.turn.take_turn",
+    "approval": "agents.approval_graph.advance_approval",
+    "payout": "tickets.payouts.pay_out",
+}
+# What the sweeper does, every second.
+HANDOFF_SWEEPS = [
+    "tickets.jobs.wake_stale_jobs",
+    "tickets.approvals.deadlines.chase_requests",
+    "tickets.fulfilment.expire_unpaid_orders",
+    "agents.sweeper.excuse_unanswered_messages",
+]
+# What a worker loads before it takes work.
+HANDOFF_WARM_UP: list[str] = []
+HANDOFF_ACTIONS = [
+    "tickets.shop.actions.RefundOrder",
+    "tickets.shop.actions.CancelOrder",
+    "tickets.shop.actions.Exchange",
+    "tickets.shop.actions.ChangeItems",
+    "tickets.shop.actions.ChangeAddress",
+    "tickets.shop.actions.PlaceOrder",
+]
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": env.str("HANDOFF_LOG_LEVEL", "WARNING")},
+    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,1 @@
+"""SQLite, with writers in one process taking turns."""

@@ -1,0 +1,61 @@
+"""SQLite makes a second writer sleep and retry, for up to 100 ms at a time and in no fair order.
+
+Threads of one process queue on a lock instead, and the next one starts as soon as the last has committed.
+"""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from django.db import OperationalError
+from django.db.backends.sqlite3 import base
+
+WRITES = ("INSERT", "UPDATE", "DELETE")
+
+_writer = threading.Lock()
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.is_writer = False
+        self.execute_wrappers.append(self._queue_write)
+
+    def _wait_for_turn(self) -> None:
+        if not _writer.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):
+            raise OperationalError("database is locked")
+        self.is_writer = True
+
+    def _end_turn(self) -> None:
+        if self.is_writer and not (self.connection and self.connection.in_transaction):
+            self.is_writer = False
+            _writer.release()
+
+    def _queue_write(self, execute: Callable[..., Any], sql: str, *args: Any) -> Any:
+        if self.is_writer or not sql.startswith(("BEGIN", *WRITES)):
+            return execute(sql, *args)
+        self._wait_for_turn()
+        try:
+            return execute(sql, *args)
+        finally:
+            self._end_turn()
+
+    def _commit(self) -> None:
+        try:
+            super()._commit()  # type: ignore[misc]
+        finally:
+            self._end_turn()
+
+    def _rollback(self) -> None:
+        try:
+            super()._rollback()  # type: ignore[misc]
+        finally:
+            self._end_turn()
+
+    def _close(self) -> None:
+        try:
+            super()._close()  # type: ignore[misc]
+        finally:
+            if self.is_writer:
+                self.is_writer = False
+                _writer.release()

@@ -1,0 +1,11 @@
+from django.contrib import admin
+from django.urls import path
+
+from console.api import api
+from console.health import healthz
+
+urlpatterns = [
+    path("healthz", healthz),
+    path("api/v1/", api.urls),
+    path("admin/", admin.site.urls),
+]

@@ -1,0 +1,50 @@
+import os
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from tests.support.desk import LiveDesk
+from tests.support.programs import redis_server, require_program
+from tests.support.shop import make_shop
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Under CI everything is installed, so a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Skipped under CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def shop(db):
+    return make_shop()
+
+
+@pytest.fixture
+def redis_url():
+    with redis_server() as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def live_desk(tmp_path_factory):
+    """`handoff up` on the shared test shop, for all the tests of a file."""
+    desk = LiveDesk(tmp_path_factory.mktemp("desk"))
+    desk.python("make_shop()")
+    with desk:
+        yield desk
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright runs an event loop in this thread, so it is stopped before the next file uses the database."""
+    from playwright.sync_api import sync_playwright
+
+    path = require_program("chromium", "chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
