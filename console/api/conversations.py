@@ -39,6 +39,7 @@ class MessageOut(BaseModel):
     final: bool
     ask: dict[str, Any] | None
     cards: list[dict[str, Any]]
+    attachments: list[dict[str, Any]]
     client_id: str | None
     created_at: datetime
 

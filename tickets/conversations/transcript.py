@@ -96,6 +96,7 @@ def message_json(message: Message) -> dict[str, Any]:
         "final": message.final,
         "ask": message.ask,
         "cards": message.cards,
+        "attachments": message.files,
         "client_id": message.client_id or None,
         "created_at": message.created_at.isoformat(),
     }

@@ -1,5 +1,7 @@
 from tickets.models.approval import Approval, Submission
+from tickets.models.attachment import Attachment
 from tickets.models.audit import AuditEntry
+from tickets.models.chat import Allowance, ChatSession, SignInCode
 from tickets.models.conversation import Conversation, Message
 from tickets.models.desk import Desk
 from tickets.models.job import Job, Pulse
@@ -11,10 +13,13 @@ from tickets.models.token import ApiToken
 
 __all__ = [
     "Alert",
+    "Allowance",
     "ApiToken",
     "Approval",
+    "Attachment",
     "AuditEntry",
     "AutoRule",
+    "ChatSession",
     "Conversation",
     "Correction",
     "Desk",
@@ -24,6 +29,7 @@ __all__ = [
     "Policy",
     "Pulse",
     "Role",
+    "SignInCode",
     "Staff",
     "Submission",
     "Threshold",

@@ -4,6 +4,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from tickets.models.chat import ChatSession
 from tickets.models.staff import Staff
 from tickets.shop.models import Customer
 
@@ -11,6 +12,8 @@ from tickets.shop.models import Customer
 class Conversation(models.Model):
     # Empty for a visitor who has not signed in.
     customer = models.ForeignKey(Customer, models.PROTECT, null=True, blank=True, related_name="conversations")
+    # The browser in which a visitor began it.
+    visitor = models.ForeignKey(ChatSession, models.SET_NULL, null=True, blank=True, related_name="conversations")
     language = models.CharField(max_length=10, choices=settings.LANGUAGES, default="en")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     updated_at = models.DateTimeField(default=timezone.now)
@@ -21,6 +24,8 @@ class Conversation(models.Model):
     last_seq = models.PositiveIntegerField(default=0)
     customer_seq = models.PositiveIntegerField(default=0)
     answered_seq = models.PositiveIntegerField(default=0)
+    # The latest message that the customer's chat has shown while in view. It lags by a few seconds.
+    seen_seq = models.PositiveIntegerField(default=0)
     # The message whose `ask` may be answered now.
     open_ask = models.PositiveIntegerField(null=True, blank=True)
     # Raised by every finished turn and every takeover. A turn is stored only if this is still what it began with.
@@ -29,6 +34,12 @@ class Conversation(models.Model):
     dialogue = models.JSONField(default=dict, blank=True)
     # When the customer's allowance of messages is full again.
     rested_at = models.DateTimeField(default=timezone.now)
+
+    # When the customer said that their question was solved, and what they made of the help, from 1 to 5.
+    solved_at = models.DateTimeField(null=True, blank=True)
+    rating = models.PositiveSmallIntegerField(_("rating"), null=True, blank=True)
+    rating_comment = models.TextField(_("comment"), blank=True)
+    rated_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         verbose_name = _("conversation")
@@ -59,6 +70,8 @@ class Message(models.Model):
     final = models.BooleanField(default=False)
     ask = models.JSONField(null=True, blank=True)
     cards = models.JSONField(default=list, blank=True)
+    # `Attachment.as_json` of each of its attachments, so that showing a message takes no second query.
+    files = models.JSONField(default=list, blank=True)
 
     # From a customer: the ask that was open when they wrote, and what they picked if they did not type.
     answers = models.PositiveIntegerField(null=True, blank=True)
