@@ -1,9 +1,11 @@
 from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.sessions import SessionMiddlewareStack
 from django.urls import path, re_path
 
 from console.chat.socket import ChatSocket
+from console.staff.socket import StaffSocket
 
 
 class NoSuchSocket(AsyncWebsocketConsumer):
@@ -13,5 +15,6 @@ class NoSuchSocket(AsyncWebsocketConsumer):
 
 socket_routes: list[Any] = [
     path("ws/conversations/<int:conversation_id>", ChatSocket.as_asgi()),
+    path("ws/staff", SessionMiddlewareStack(StaffSocket.as_asgi())),
     re_path("", NoSuchSocket.as_asgi()),
 ]

@@ -1,5 +1,5 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
 
 from console.api import api
 from console.health import healthz
@@ -7,5 +7,6 @@ from console.health import healthz
 urlpatterns = [
     path("healthz", healthz),
     path("api/v1/", api.urls),
+    path("staff/", include("console.staff.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -1,0 +1,76 @@
+"""Tells staff's pages that something has changed. Events carry ids only; the page then asks for what it shows."""
+
+import asyncio
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+from urllib.parse import urlsplit
+
+from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.db import DatabaseError
+from django.http import HttpRequest
+
+from console.database import in_database
+from tickets import events
+from tickets.models import Staff
+
+HEARTBEAT_SECONDS = 20
+
+
+def from_own_page(scope: dict[str, Any]) -> bool:
+    """Browsers send cookies with a socket that any site opens, so the page's origin has to be this one."""
+    headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
+    origin = headers.get(b"origin", "")
+    with suppress(ValueError):
+        host = urlsplit(origin).netloc
+        return bool(host) and (origin == settings.PUBLIC_URL or host == headers.get(b"host"))
+    return False
+
+
+class StaffSocket(AsyncJsonWebsocketConsumer):
+    groups = [events.STAFF]
+    staff: Staff | None = None
+    beating: asyncio.Task[None] | None = None
+
+    async def connect(self) -> None:
+        if from_own_page(dict(self.scope)) and await self.still_signed_in():
+            await self.accept()
+            self.beating = asyncio.create_task(self.beat())
+        else:
+            await self.close()
+
+    async def disconnect(self, code: int) -> None:
+        if self.beating:
+            self.beating.cancel()
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None, **kwargs: Any) -> None:
+        """Staff act through ordinary requests, so whatever arrives here is ignored."""
+
+    async def still_signed_in(self) -> bool:
+        request = HttpRequest()
+        request.session = import_module(settings.SESSION_ENGINE).SessionStore(self.scope["session"].session_key)
+        user = await in_database(get_user)(request)
+        was_open, self.staff = self.staff is not None, user if isinstance(user, Staff) else None
+        if was_open and self.staff is None:
+            await self.close(4401)
+        return self.staff is not None
+
+    async def relay(self, envelope: dict[str, Any]) -> None:
+        event = envelope["event"]
+        # Checked for each event, so that a disabled or signed-out account hears nothing more.
+        if self.staff and await self.still_signed_in() and self.is_for_me(event):
+            await self.send_json(event)
+
+    def is_for_me(self, event: dict[str, Any]) -> bool:
+        assert self.staff is not None
+        if event["type"] != "alert":
+            return True
+        return bool(event["staff"] == self.staff.pk if event["staff"] else self.staff.ranks(event["role"]))
+
+    async def beat(self) -> None:
+        while self.staff:
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            with suppress(DatabaseError):
+                await self.relay({"event": {"type": "heartbeat"}})

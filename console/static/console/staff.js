@@ -1,0 +1,74 @@
+// What every staff page shares: live events, toasts, keyboard shortcuts and menus.
+(() => {
+  const body = document.body;
+  const emit = (name, detail) => body.dispatchEvent(new CustomEvent(name, { detail, bubbles: true }));
+
+  // Each event from the server is dispatched as "live" at once. A burst of one type also becomes a single
+  // "live-TYPE", for hx-trigger. Events can be lost, so "live-catch-up" asks pages to refresh regardless.
+  const bursts = new Set();
+  function heard(event) {
+    emit("live", event);
+    const name = event.type === "heartbeat" ? "live-catch-up" : `live-${event.type}`;
+    if (bursts.has(name)) return;
+    bursts.add(name);
+    setTimeout(() => bursts.delete(name) && emit(name), 120);
+  }
+
+  let failures = 0;
+  function connect() {
+    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws/staff`);
+    socket.onopen = () => {
+      failures = 0;
+      document.getElementById("offline").hidden = true;
+      body.dataset.live = "";
+      emit("live-catch-up");
+    };
+    socket.onmessage = (frame) => heard(JSON.parse(frame.data));
+    socket.onclose = ({ code }) => {
+      delete body.dataset.live;
+      if (code === 4401) return location.reload();
+      if (++failures > 1) {
+        document.getElementById("offline").hidden = false;
+        emit("live-catch-up");
+      }
+      setTimeout(connect, Math.min(500 * 2 ** failures, 8000));
+    };
+  }
+  connect();
+
+  const dismissSoon = (toast) => setTimeout(() => toast.remove(), toast.matches(".error") ? 10000 : 4000);
+  document.querySelectorAll(".toast:not(#offline)").forEach(dismissSoon);
+  body.addEventListener("toast", ({ detail }) => {
+    const toast = Object.assign(document.createElement("p"), { className: `toast ${detail.level ?? ""}`, textContent: detail.value });
+    document.getElementById("toasts").append(toast);
+    dismissSoon(toast);
+  });
+  for (const name of ["htmx:responseError", "htmx:sendError"]) {
+    body.addEventListener(name, ({ detail: { xhr, requestConfig } }) => {
+      const plain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+      if (plain || requestConfig.verb !== "get") emit("toast", { level: "error", value: plain ? xhr.responseText : body.dataset.failed });
+    });
+  }
+
+  // data-key="j" clicks, or focuses, a visible element when that key is pressed outside a field or dialog.
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") document.querySelectorAll("details.menu[open]").forEach((menu) => (menu.open = false));
+    const typing = event.target.closest("input:not([type=checkbox]), textarea, select, dialog");
+    if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    const target = [...document.querySelectorAll("[data-key]")].find((el) => el.dataset.key === event.key && el.checkVisibility());
+    if (!target) return;
+    event.preventDefault();
+    target.matches("input, textarea, select") ? target.focus() : target.click();
+  });
+
+  document.addEventListener("click", ({ target }) => {
+    document.querySelectorAll("details.menu[open]").forEach((menu) => (menu.open = menu.contains(target)));
+    const opener = target.closest("[data-opens]");
+    if (opener) document.getElementById(opener.dataset.opens).showModal();
+    target.closest("[data-closes]")?.closest("dialog").close();
+  });
+
+  for (const link of document.querySelectorAll(".sidebar .links a[href^='/']")) {
+    if (location.pathname.startsWith(link.pathname)) link.setAttribute("aria-current", "page");
+  }
+})();

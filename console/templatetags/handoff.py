@@ -1,0 +1,49 @@
+from datetime import datetime
+
+from babel.dates import format_timedelta
+from django import template
+from django.conf import settings
+from django.templatetags.static import static
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.html import format_html
+from django.utils.translation import get_language, to_locale
+from django.utils.translation import gettext as _
+
+from console.staff.navigation import waiting_counts
+from tickets.shop.models import Shop
+from tickets.shop.money import format_money
+
+register = template.Library()
+register.filter("money", format_money)
+register.simple_tag(waiting_counts)
+
+
+@register.simple_tag
+def shop_name() -> str:
+    return Shop.load().name or "Handoff"
+
+
+@register.simple_tag
+def is_demo() -> bool:
+    return bool(settings.DEMO)
+
+
+@register.simple_tag
+def icon(name: str) -> str:
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("console/icons.svg"), name
+    )
+
+
+@register.filter
+def ago(moment: datetime | None) -> str:
+    """How long ago or how soon, with the exact time on hover."""
+    if moment is None:
+        return ""
+    gap = moment - timezone.now()
+    words = _("just now")
+    if abs(gap.total_seconds()) >= 60:
+        words = format_timedelta(gap, threshold=1, add_direction=True, format="short", locale=to_locale(get_language()))
+    exact = date_format(timezone.localtime(moment), "DATETIME_FORMAT")
+    return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exact, words)
