@@ -4,16 +4,28 @@ import re
 
 from .text import HAN, HAN_DIGITS, NOT, NUMBER_WORDS, either, fold, read_number
 
-_POLITE = (r"please|pls|plz|thanks|thank you|thx|ty|oh|um+|well|actually|sorry|then|just|谢谢你?|麻烦你?了?|请"
-r"|[啊呀吧呢哈啦哦了的]")
+_POLITE = (
+    r"(?:very|so) much|please|pls|plz|thanks|thank you|thx|ty|oh|um+|well|actually|sorry|then|just|谢谢你?"
+    r"|麻烦你?了?|请"
+    r"|[啊呀吧呢哈啦哦了的]"
+)
 _YES = (
     r"y|ye[sp]+|yeah?|yup|ya|ok(?:ay)?|k|sure|correct|confirm(?:ed)?|i confirm|right|absolutely|definitely"
     r"|of course|exactly"
-    r"|perfect|great|fine|good|alright|all good|go ahead|go for it|proceed|do it|please do|(?:send|submit)(?: it)?"
+    r"|perfect|great|fine|good|alright|all good|go ahead|go for it|go on|do that|sure thing|it is|that'?s the one"
+    r"|proceed|do it|please do|(?:send|submit)(?: it)?"
     r"|agreed?|👍"
     r"|(?:that'?s|that is|it'?s|looks|sounds)(?: all)? (?:right|correct|good|fine|it|great)|that works"
     r"|是|对|好|行|嗯|可以|确认|确定|没问题|没错|同意|提交|就这样|当然"
 )
+_ECHOES = {
+    "cancel_order": r"cancel(?: it| that| (?:the|my) order)?|取消(?:订单)?",
+    "refund": r"(?:refund|return)(?: it| them| me)?|退[款货掉]?",
+    "exchange": r"(?:exchange|swap)(?: it| them)?|换货?",
+    "change_items": r"(?:change|swap|switch)(?: it| them)?|[换改]",
+    "change_address": r"(?:change|update)(?: it| the address)?|修?改",
+    "place_order": r"(?:place|order) it|place the order|下单",
+}
 _NO = (
     r"n|no+|nope|nah|no way|not (?:yet|now|really|quite|right|correct|that)"
     r"|(?:that'?s|that is) (?:wrong|not right|not it)|wrong|incorrect"
@@ -67,11 +79,16 @@ def _consists_of(text: str, essential: str, allowed: str) -> bool:
     return reached.get(len(bare), False)
 
 
-def read_confirmation(text: str) -> bool | None:
-    """True for a plain yes, False for a plain no. Anything added, even a question mark, makes it neither."""
+def read_confirmation(text: str, kind: str = "") -> bool | None:
+    """True for a plain yes, False for a plain no. Anything added, even a question mark, makes it neither.
+
+    Given the `kind` of the request, a yes may repeat its verb: "yes, cancel it".
+    """
     if _consists_of(text, _NO, _POLITE):
         return False
-    if _consists_of(text, _YES, _POLITE) and not re.fullmatch(r"(?:好|行|对)了|yeah right", _bare(text)):
+    if _consists_of(text, _YES, f"{_POLITE}|{_ECHOES.get(kind, _POLITE)}") and not re.fullmatch(
+        r"(?:好|行|对)了|yeah right", _bare(text)
+    ):
         return True
     return None
 

@@ -16,7 +16,7 @@ _OPENS_HAN_REQUEST = (
     r"|[^,。!?\n]{0,14}(?:到哪|什么时候|多久|怎么|有没有|多少钱|吗|取消|退[了掉]|换成|改[成到])"
 )
 _CUT = re.compile(
-    r"(?P<stop>[!?。]+|\.+(?=\s)|[;\n])\s*"
+    r"(?P<stop>[!?。]+|\.{1,6}(?=\s)|[;\n])\s*"
     rf"|(?:,? (?:and also|and then|and|but|also|plus|then|oh and|btw|by the way),? |, ?)(?={_OPENS_REQUEST})"
     r"|,? (?:btw|by the way),? |[, ]?(?:另外(?![一那的])|顺便|对了,|还有就是|此外),?"
     rf"|[, ](?!\w{{0,12}}都)(?:(?:还有|然后|而且|并且|同时),?)?(?=[{HAN}])(?={_OPENS_HAN_REQUEST})|还有,"

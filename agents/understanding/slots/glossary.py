@@ -3,6 +3,7 @@
 from .text import word_set
 
 _GOODS = """
+    tea 茶 茶叶, coffee 咖啡 咖啡豆, book 书 图书, toy 玩具, lipstick 口红, shampoo 洗发水, earring 耳环, bracelet 手链,
     bicycle bike 自行车 单车, tshirt tee t恤 短袖, shirt 衬衫 衬衣, sweater jumper pullover 毛衣,
     hoodie sweatshirt 卫衣, jacket coat parka 外套 夹克 大衣, trousers pants 裤子 长裤, jeans 牛仔裤,
     dress 连衣裙 裙子, skirt 半身裙 裙子, shoe sneaker trainer 鞋 运动鞋 跑鞋, boot 靴 靴子, sock 袜 袜子,
@@ -47,13 +48,14 @@ _FEATURES = {
     "resistance": "resistant", "cotton": "棉 纯棉", "polyester": "poly 涤纶 聚酯", "leather": "真皮 皮革 皮质 皮的",
     "wool": "羊毛", "linen": "亚麻", "silk": "真丝", "nylon": "尼龙", "canvas": "帆布", "glass": "玻璃",
     "plastic": "塑料", "metal": "金属", "ceramic": "陶瓷", "wood": "wooden 木质 实木 木头", "bamboo": "竹",
-    "rubber": "橡胶", "silicone": "硅胶", "stainless": "不锈钢", "mesh": "网面", "wireless": "无线",
+    "rubber": "橡胶", "silicone": "硅胶", "stainless": "steel 不锈钢", "mesh": "网面", "wireless": "无线",
     "wired": "有线", "bluetooth": "蓝牙", "battery": "电池", "rechargeable": "充电式", "robotic": "robot",
     "high": "高", "low": "低", "dark": "深", "light": "浅", "men": "mens 男款 男士", "women": "womens 女款 女士",
     "polarized": "polarised 偏光", "adjustable": "可调", "automatic": "auto 自动", "manual": "手动", "crew": "圆领",
     # Everyday words that hold a colour's character.
     "明白": "", "白天": "", "红包": "", "银行": "", "高兴": "",
 }  # fmt: skip
+MATERIALS = word_set("cotton polyester leather wool linen silk nylon canvas plastic ceramic bamboo suede denim")
 OPTION_WORDS = {
     word: plain for plain, words in (COLOURS | SIZES | UNITS | _FEATURES).items() for word in [plain, *words.split()]
 }

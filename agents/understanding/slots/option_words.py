@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
-from .glossary import COLOURS, OPTION_WORDS, SIZES, STOP_WORDS, UNITS
-from .text import HAN, NOT, Span, before, fold, is_han, singular, word_set
+from .glossary import COLOURS, MATERIALS, OPTION_WORDS, SIZES, STOP_WORDS, UNITS
+from .text import HAN, NOT, NUMBER_WORDS, Span, before, fold, is_han, singular, word_set
 
 Option = tuple[str, str]
 """A name and a value, as the shop writes them."""
@@ -23,7 +24,8 @@ _HAN_WORDS = "|".join(sorted((word for word in OPTION_WORDS if is_han(word)), ke
 _TOKEN = re.compile(
     r"(?<![a-z\d])(?:(?:(?:extra|x)[ -]?){1,3}(?:large|small)|[23]xl|navy blue|stainless steel)(?![a-z])"
     rf"|(?:{_HAN_WORDS})色?|[{HAN}]"
-    r"|(?<![a-z\d])[a-z]{1,3}\d{1,2}(?![\d.]?\d|[a-z])|\d+(?:\.\d+)?|[a-z]+(?:'[a-z]+)?|(?<=\d)\"|[%,.;!?。\n]"
+    r"|(?<![a-z\d])[a-z]{1,3}\d{1,2}(?![\d.]?\d|[a-z])|\d{1,3},\d{3}(?!\d)|\d+(?:\.\d+)?|[a-z]+(?:'[a-z]+)?"
+    r"|(?<=\d)\"|[%,.;!?。\n]"
 )
 _COMPOUNDS = {"2xl": "xxl", "3xl": "xxxl", "navy blue": "navy", "stainless steel": "stainless", '"': "inch"}
 _EVERYDAY = word_set(
@@ -32,7 +34,8 @@ _EVERYDAY = word_set(
 _SAYS_NOTHING = STOP_WORDS | set(UNITS) | word_set("size color card cover neck brand non mode life level set in")
 _ABSENT = re.compile(r"(?:no|none|false|无|否)$|(?:not?|without) |不")
 _WITHOUT = re.compile(
-    rf"(?:\b(?:no|non|without|w/o)|{NOT}(?: need| want)?)[ -](?:(?:a|an|the|any|be) )?$|(?:不[要带用]?|无|没有?)$"
+    rf"(?:\b(?:no|non|without|w/o)|{NOT}(?: need| want| have)?(?: to)?)[ -](?:(?:a|an|the|any|be|extra) )?$"
+    r"|(?:不[要带用]?|无|没有?)$"
 )
 _PICKED_NUMBER = re.compile(r"(?:^|\b(?:an?|to|for|in|of|not|need|want|us|uk|eu) |[换改][成为个]?|要) ?$")
 _LINKS = word_set("in to of be is should 换 成 改 要")
@@ -45,9 +48,11 @@ _LONGEST = 8
 def _plain(token: str, after_number: bool) -> str:
     if after_number and token in ("l", "h", "m"):
         return {"l": "liter", "h": "hour", "m": "meter"}[token]
+    if token[0].isdigit() and "," in token:
+        return token.replace(",", "")
     if token in _COMPOUNDS:
         return _COMPOUNDS[token]
-    if extra := re.fullmatch(r"(.*x.*)([ls])(?:arge|mall)", token):
+    if extra := re.fullmatch(r"((?:(?:extra|x)[ -]?){1,3})([ls])(?:arge|mall)", token):
         return "x" * extra[1].count("x") + extra[2]
     if is_han(token):
         return OPTION_WORDS.get(token) or OPTION_WORDS.get(token[:-1], token)
@@ -60,6 +65,11 @@ def _tokens(folded: str) -> tuple[list[str], list[Span]]:
     for match in _TOKEN.finditer(folded):
         words.append(_plain(match[0], after_number=bool(words) and words[-1][0].isdigit()))
         spans.append(match.span())
+    for i, (word, following) in enumerate(pairwise([*words, ""])):
+        if word in NUMBER_WORDS and (following in UNITS or (word != "one" and words[i - 1 : i] == ["size"])):
+            words[i] = word = str(NUMBER_WORDS[word])
+        if following == "liter" and re.fullmatch(r"\d{1,3}(?:\.\d{1,3})?", word):
+            words[i : i + 2] = str(round(float(word) * 1000)), "ml"
     return words, spans
 
 
@@ -150,9 +160,9 @@ def _stands_alone(folded: str, span: Span, phrase: str, following: list[str]) ->
 
 
 def _not_offered(word: str, preceding: list[str], following: list[str], options: frozenset[Option]) -> bool:
-    if word in COLOURS or word in SIZES:
-        family = COLOURS if word in COLOURS else SIZES
-        return any(part in family for _, value in options for part in plain_words(value))
+    for family in (COLOURS, SIZES, MATERIALS):
+        if word in family:
+            return any(part in family for _, value in options for part in plain_words(value))
     if not word[0].isdigit():
         return False
     if following and following[0] in UNITS:
@@ -177,7 +187,7 @@ def _switches(folded: str, words: list[str], spans: list[Span], options: frozens
         name = plain_words(absent[0])
         present = frozenset(option for option in options if option[0] == absent[0]) - {absent}
         for i, word in enumerate(words):
-            by_name = tuple(words[i : i + len(name)]) == name
+            by_name = tuple(words[i : i + len(name)]) == name and bool(name)
             if not by_name and not (word == "waterproof" and "water" in name):
                 continue
             start, end = spans[i][0], spans[i + len(name) - 1 if by_name else i][1]

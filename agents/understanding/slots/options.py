@@ -35,7 +35,7 @@ class Choice:
 _WANTS = (
     r"(?:should(?: have|'ve)|meant to|supposed to) \w+|want(?:ed)?|need(?:ed)?|prefer"
     r"|(?:'d|id|would) (?:like|love|rather)"
-    r"|for|to|into|make|send|give|get|but|should|actually|can|could|please|in stock"
+    r"|for|to|into|meant|make|send|give|get|but|should|actually|can|could|please|in stock"
 )
 _CUE = re.compile(
     r"(?<![a-z])(?:(?P<refuses>(?:instead of|rather than|anything but|other than|except"
@@ -46,7 +46,7 @@ _CUE = re.compile(
     r"(?![a-z]))"
     r"|(?P<swaps>(?:swap|exchange|change|switch|trade|replace)(?= (?:the|my|this|that|these|those)\b)))"
     r"|(?P<has_zh>买的|买了|买成|拍的|拍了|拍成|选的|选了|选成|收到|发的|发成|原来|现在是|把|从)"
-    rf"|(?P<wants_zh>换|改|要|想)|(?P<ends>{SENTENCE_END}|,)"
+    rf"|(?P<wants_zh>换|改|要|想)|(?P<ends>{SENTENCE_END}|,|\band\b)"
 )
 _PIVOT = either("for|to|into|with", "[换改][成为个]?")
 _INCIDENTAL = re.compile(r"(?:\b(?:my|our|too|so|very|bit|little|runs?|quite|kinda|really)|太|偏|有点|我的) ?$")
@@ -59,6 +59,10 @@ _ONE_SIZE = r"(?:a|one|1|next|the next) size"
 _STEPS = {
     1: either(rf"{_ONE_SIZE} (?:up|bigger|larger)|up {_ONE_SIZE}|size up", "[换要改][成个]?大一个?[码号]"),
     -1: either(rf"{_ONE_SIZE} (?:down|smaller)|down {_ONE_SIZE}|size down", "[换要改][成个]?小一个?[码号]"),
+}
+_DIRECTIONS = {
+    1: either(r"(?:an?|something|for|in|to) (?:bigger|larger)(?! than)", "[换要改][成个]?大一?[点些]"),
+    -1: either(r"(?:an?|something|for|in|to) smaller(?! than)", "[换要改][成个]?小一?[点些]"),
 }
 _BETWEEN_PRODUCTS = re.compile(rf"{SENTENCE_END}|[,、]|\b(?:and|also|plus)\b|和|还有|另外")
 _ITS_ADJECTIVES = re.compile(r"\b(?:the|my|a|an) (?:[\w-]+ ){0,2}$|\w{1,2}色的?$")
@@ -182,11 +186,14 @@ def _demands(meanings: list[frozenset[Option]], held: set[Option]) -> list[set[O
 
 
 def _size_step(folded: str, held: set[Option], options: frozenset[Option]) -> list[frozenset[Option]]:
-    """Read "a size up" as the very next size, which may not be offered."""
+    """Read "a size up" as the very next size, which may not be offered, and "a bigger one" as any above."""
     step = next((step for step, pattern in _STEPS.items() if pattern.search(folded)), 0)
-    for name, value in held if step else ():
+    direction = step or next((sign for sign, pattern in _DIRECTIONS.items() if pattern.search(folded)), 0)
+    for name, value in sorted(held) if direction else ():
         if "size" in plain_words(name) and (rank := _rank(value)) is not None:
-            return [frozenset(option for option in options if option[0] == name and _rank(option[1]) == rank + step)]
+            ranks = {option: _rank(option[1]) for option in options if option[0] == name}
+            gaps = {option: (other - rank) * direction for option, other in ranks.items() if other is not None}
+            return [frozenset(option for option, gap in gaps.items() if (gap == 1 if step else gap > 0))]
     return []
 
 

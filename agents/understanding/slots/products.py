@@ -33,7 +33,7 @@ _TIE = 0.1
 _LONGEST = 12
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:'[a-z]+)?")
 _NAME_TAIL = re.compile(r" (?:with|for|in) | - |[(,|]")
-_VAGUE_HEADS = word_set("set kit pack pair bundle machine maker cleaner system edition pro max mini plus 套装 礼盒")
+_VAGUE_HEADS = word_set("set kit pack pair bundle machine maker cleaner system edition pro max mini plus bean")
 _VAGUE_MODIFIERS = word_set("""
     smart electric portable digital mechanical indoor outdoor action gaming running hiking cycling office garden patio
     water air wall desk pet dog cat baby kid tea coffee yoga security led home kitchen travel classic premium basic
@@ -46,7 +46,8 @@ _REAL_WORDS = word_set("""
     moose house horse phony print printed right light later letter paint pains parts plants points drill sweet blank
     packet socket tower scare store spoke chairman monitored content compute commuter heater header dresser grille
 """)
-_DETERMINED = re.compile(r"\b(?:the|my|that|this|these|those|both|a|an|two) $")
+_DETERMINED = re.compile(r"\b(?:the|my|that|this|these|those|both|a|an|two|return|cancel) $")
+_NOUN_NEXT = re.compile(r" (?![a-z]+(?:s|ed)\b|broke|fell)")
 _BEFORE_ONE_CHARACTER = re.compile(r"(?:^|[的个只件双把盏台条顶口款退换消买和跟了那这要,、 ])$")
 _NOT_THE_PRODUCT = re.compile(
     r" (?:number|no\b|call|compartment|sleeve|holder|pocket|case|cover|stand|of\b)|号|壳|套|膜|光|[裹邮装括]"
@@ -61,6 +62,8 @@ _ALL_OF_THEM = either(
     r"(?:all|any|both) of (?:them|those|these)|them (?:all|both)|(?:all|both)(?= *(?:[.,!]|please|$)| but| except)",
     "全部|全都|全退|所有|都[退取换]|都不要|都要[退换]",
 )
+_THE_REST = either("the rest|the others|the other (?:items|things|stuff)", "其他|其它|其余|剩下|别的")
+_AS_VERB = re.compile(r"\b(?:i|(?:want|like|need|have|going) to|can|cannot|can'?t|will) $")
 _NOT_EVERYTHING = re.compile(
     rf"(?:\bnot|{NOT}(?: (?:want|need) to)? (?:cancel|return|refund|exchange)|\bkeep(?:ing)?|\btried|\bat|that'?s"
     r"|thanks for"
@@ -83,6 +86,8 @@ def wants_everything(text: str, mentions: Sequence[Mention]) -> bool:
     """
     folded = fold(text)
     named = any(mention.role is Role.TARGET for mention in mentions)
+    if not named and any(mention.role is Role.KEPT for mention in mentions) and _THE_REST.search(folded):
+        return True
     return any(
         not _NOT_EVERYTHING.search(before(folded, match.start(), 30))
         and not re.match(r" (?:is|was|looks) (?:fine|ok|good|great)", folded[match.end() : match.end() + 14])
@@ -98,7 +103,7 @@ def _words(name: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def _phrases(name: str) -> dict[str, float]:
     """Every way to call a product of this name, written without spaces, and how telling each is."""
-    words = _words(_NAME_TAIL.split(fold(name).replace("套装", " "))[0])[-_LONGEST:]
+    words = _words(_NAME_TAIL.split(fold(name).replace("套装", " ").replace("礼盒", " "))[0])[-_LONGEST:]
     nouns = [i for i, word in enumerate(words) if word not in _VAGUE_HEADS and not re.search(r"\d", word)]
     head = nouns[-1] if nouns else len(words) - 1
     phrases: dict[str, float] = {}
@@ -119,7 +124,7 @@ def _score(words: list[str], holds_head: bool) -> float:
         return HEAD_NOUN if holds_head else MODIFIER if len(words) > 2 else 0
     if len(phrase) < 3 or phrase in STOP_WORDS or phrase.isdigit():
         return 0
-    if holds_head and phrase not in ("coffee", "light"):
+    if holds_head:
         return HEAD_NOUN
     vague = phrase in _VAGUE_MODIFIERS or (phrase in OPTION_WORDS and not holds_head)
     return 0 if vague else SYNONYM if len(words) > 1 else MODIFIER
@@ -183,9 +188,9 @@ def _names_a_product(folded: str, span: Span, score: float, following: list[str]
         alone = end - start == 1 and score < WHOLE_NAME and folded[end : end + 1] != "子"
         return not alone or bool(_BEFORE_ONE_CHARACTER.search(before(folded, start, 1)))
     if score > MODIFIER:
-        return True
-    describes_next = folded[end : end + 1] == " " and following and following[0] not in STOP_WORDS
-    return not describes_next and bool(_DETERMINED.search(before(folded, start, 8)) or start == 0)
+        return not _AS_VERB.search(before(folded, start, 12)) and not before(folded, end, 7).endswith("in case")
+    describes_next = _NOUN_NEXT.match(folded, end) and following and following[0] not in STOP_WORDS
+    return not describes_next and bool(_DETERMINED.search(before(folded, start, 20)) or start == 0)
 
 
 def _likeliest(tied: list[Product], preceding: list[str]) -> tuple[str, ...]:

@@ -19,12 +19,16 @@ _ARTICLE = (
 _HAN_ARTICLE = r"(?:[那这]?一?[个件双台把只条盏]|\w{1,2}色的?)? ?$"
 _KEPT_BEFORE = re.compile(
     r"\b(?:keep(?:ing)?|kept|except(?: for)?|excluding|(?:apart|aside) from|other than|besides|minus|leave|not"
-    r"|(?:all|everything|it all|order|items|things) but|hold(?:ing)? on ?to|still (?:want|need)"
+    r"|(?:all|everything|it all|order|items|things) but|(?:hold|hang)(?:ing)? on ?to|still (?:want|need)"
     rf"|(?:don'?t|do not) (?:want to )?(?:cancel|return|refund|change|touch)){_ARTICLE}"
     rf"|(?:除了?|保留|留下|留着|只留|不包括|不含|不是|[不别]要?(?:退|取消)){_HAN_ARTICLE}"
 )
 _NOT_KEPT = re.compile(
     rf"(?:{NOT}|no point)(?: (?!but|and)\w+){{0,3}} keep(?:ing)?\b[^,.]*$|不想?(?:保留|留)\w{{0,4}}$"
+)
+_ONLY_WANTED = re.compile(rf"\b(?:only|just) (?:want|need|send|ship){_ARTICLE}|只[要发]{_HAN_ARTICLE}")
+_REST_GOES = re.compile(
+    r".{0,30}?(?:(?:cancel|return|refund) (?:the rest|everything else)|(?:其[他它余]|剩下|别的)\w{0,4}(?:退|取消|不要))"
 )
 _KEPT_AFTER = re.compile(
     r",? (?:can stay|stays|i(?:'ll| will|'m| am|'d like to| want to)? keep(?:ing)?(?! (?:the|my|getting|having)\b))\b"
@@ -75,6 +79,8 @@ def read_roles(folded: str, spans: Sequence[Span], everything: bool) -> list[Rol
 
 def _role_from_left(folded: str, span: Span) -> Role | None:
     left = _BREAK.split(before(folded, span[0], 64))[-1]
+    if _ONLY_WANTED.search(left) and _REST_GOES.match(folded, span[1]):
+        return Role.KEPT
     if kept := _KEPT_BEFORE.search(left):
         besides = kept[0].startswith("除") and _AS_WELL.match(folded, span[1])
         complaint = re.search(r"(?:\bis|\bwas|'s|\bits|这|根本) ?$", left[: kept.start()])

@@ -45,8 +45,10 @@ ABBREVIATIONS = _codes("""
     circle cir, parkway pkwy, highway hwy, square sq, trail trl, crescent cres, suite ste, apartment apt, floor fl,
     room rm, building bldg, north n, south s, east e, west w, fort ft, mount mt""")
 # Streets that come before their house number: Hauptstraße 5, Calle Mayor 12.
-STREET_ENDINGS = (r"stra(?:ß|ss)e|str\.?|weg|platz|allee|gasse|damm|ufer|straat|laan|gracht|plein|kade|gatan|vägen|gade|vej"
-r"|veien|katu")
+STREET_ENDINGS = (
+    r"stra(?:ß|ss)e|str\.?|weg|platz|allee|gasse|damm|ufer|straat|laan|gracht|plein|kade|gatan|vägen|gade|vej"
+    r"|veien|katu"
+)
 STREET_OPENINGS = r"calle|avenida|paseo|carrer|plaza|via|viale|piazza|corso|rua|ul\.|ulica|unter den"
 FRENCH_STREETS = "rue|avenue|boulevard|bd|place|chemin|allée|impasse|quai"
 

@@ -9,7 +9,8 @@ from .contact import find_name, find_phone
 from .western import find_fragment, find_western
 
 _OLD = re.compile(
-    r"(?:\b(?:from|not(?: to)?|instead of|rather than|(?:old|previous|wrong|current)(?: \w+){0,2}(?: is| was)?"
+    r"(?:\b(?:from|not(?: to)?|instead of|rather than"
+    r"|(?<!is )(?<!was )(?:old|previous|current)(?: \w+){0,2}(?: is| was)?"
     r"|used to (?:be|live at)"
     r"|no longer (?:live )?at|i (?:put|entered|typed|gave|wrote)|it says|currently(?: \w+){0,2}"
     r"|(?:don'?t|do not) (?:\w+ ){1,2}(?:to|at))"

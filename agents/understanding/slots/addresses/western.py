@@ -32,6 +32,9 @@ _STREET = re.compile(
     rf"|(?P<bare>{_HOUSE}(?: {_STREET_WORD}){{1,4}}(?: \d{{1,3}})?)(?=[,\n]))(?![a-z\d])"
 )
 _NEXT_UNIT = re.compile(rf"\.?[,\n ]{{1,4}}({_UNIT})")
+_UNIT_CORRECTION = re.compile(
+    r"\b(apartment|apt|suite|unit|flat)(?: number)?(?: from \w{1,5})? (?:should be|is|to) #?(\d{1,5}[a-z]?)\b"
+)
 _POSTCODES = {
     "CA": r"[a-z]\d[a-z] ?\d[a-z]\d",
     "GB": r"[a-z]{1,2}\d[a-z\d]? ?\d[abd-hjlnp-uw-z]{2}",
@@ -79,6 +82,8 @@ def find_fragment(typed: str, folded: str) -> Address:
     """Parts given without a street: "Austin, TX 78701", "the zip is 78701", "it's apt 4"."""
     unit = [*re.finditer(rf"(?<![a-z])(?<!not )(?<!instead of )(?!#){_UNIT}", folded)][-1:]
     address = Address(line2=tidy(typed[slice(*unit[0].span())]) if unit else "")
+    if corrected := _UNIT_CORRECTION.search(folded):
+        return Address(line2=f"{corrected[1].title()} {corrected[2].upper()}")
     lead = [*re.finditer(r"\b(?:to|it'?s|is(?: in)?)(?: in)? (?!\d)", folded[:_REACH])][-1:]
     start = unit[0].end() if unit else lead[0].end() if lead else 0
     place, length = read_place(typed[start : start + _REACH], postcode_first=False)

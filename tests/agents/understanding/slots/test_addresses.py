@@ -49,6 +49,8 @@ from agents.understanding.slots.orders import find_orders
         ("to 31 Alder Road in Denver instead", "31 Alder Road||Denver"),
         ("31 alder road. Can you do that?", "31 Alder Road"),
         ("Boise, ID 83702", "||Boise|ID|83702|US"),
+        ("the address is wrong: 3 Bay Rd is right", "3 Bay Rd"),
+        ("the suite should be 41, not 40", "|Suite 41"),
         ("83702", "||||83702"),
         ("the zip should be 83702", "||||83702"),
         ("I forgot to add apt 12", "|Apt 12"),

@@ -12,15 +12,32 @@ def cases(table):
 CONFIRMATIONS = {
     True: "yes|Yes please!|yep, go ahead|ok thanks|that's right|是的|好的，谢谢|确认|嗯嗯可以|👍|yes, that's correct",
     False: "no|No thanks|nope|don't|not yet|不|不对|先不要|不用了",
-    None: "yes but only one|yes?|thanks|yes no|好的但是只退一个|可以吗|no, the other one|yesterday|ok so where is it||对不起",
+    None: (
+        "yes but only one|yes?|thanks|yes no|好的但是只退一个|可以吗|no, the other one|yesterday"
+        "|ok so where is it||对不起"
+    ),
 }
 HEDGES = {
-    "negated": "don't cancel it|I do not want a refund|please don't cancel or refund anything|别取消|我不想退货|不要取消订单|no need to change it",
-    "hypothetical": "what if I return it?|if I cancel, will I get a refund?|I might return it|如果退货运费谁出|退货的话多久到账",
-    "inquiry": "why hasn't it shipped?|why was my order cancelled?|where is my refund|what's your return policy|为什么还没发货|退款到账了吗",
-    None: "Don't ship it, I don't want it|can I return this?|don't swap it, just refund me|it doesn't fit, return it|不要了，退款"
-    "|能不能退货|别发了|I was wondering if I could return it|if it hasn't shipped, cancel it|如果还没发货就取消|is it possible to cancel"
-    "|不想要了|why hasn't it shipped? cancel it|if it hasn't shipped cancel it|帮我退了吧|hello|退款，不要换货",
+    "negated": (
+        "cancel it... actually no, don't cancel|I don't want it cancelled|我没有要退款|don't cancel it"
+        "|I do not want a refund|please don't cancel or refund anything|别取消|我不想退货"
+        "|不要取消订单|no need to change it"
+    ),
+    "hypothetical": (
+        "what if I return it?|if I cancel, will I get a refund?|I might return it|如果退货运费谁出|退货的话多久到账"
+    ),
+    "inquiry": (
+        "I never received my refund|why hasn't it shipped?|why was my order cancelled?|where is my refund"
+        "|what's your return policy"
+        "|为什么还没发货|退款到账了吗"
+    ),
+    None: (
+        "has it shipped? if not cancel|cancel the mug but don't cancel the hat|Don't ship it, I don't want it"
+        "|can I return this?|don't swap it, just refund me"
+        "|it doesn't fit, return it|不要了，退款|能不能退货|别发了|I was wondering if I could return it"
+        "|if it hasn't shipped, cancel it|如果还没发货就取消|is it possible to cancel|不想要了"
+        "|why hasn't it shipped? cancel it|if it hasn't shipped cancel it|帮我退了吧|hello|退款，不要换货"
+    ),
 }
 REASONS = {
     "damaged": "it arrived cracked|doesn't work|杯子碎了|it's broken and I don't want it",
@@ -57,7 +74,10 @@ def test_dropping_the_request_in_hand(text, expected):
     ("text", "expected"),
     cases(
         {
-            True: "withdraw my request|I want to withdraw it|please cancel my refund request|cancel the return|撤回申请|我要取消退款申请",
+            True: (
+                "withdraw my request|I want to withdraw it|please cancel my refund request|cancel the return"
+                "|撤回申请|我要取消退款申请"
+            ),
             False: "cancel my order|don't withdraw my request|取消订单|撤销订单|别撤回|取消订单并申请退款",
         }
     ),
@@ -89,3 +109,9 @@ def test_naming_a_change_is_not_always_asking_for_it(text, expected):
 @pytest.mark.parametrize(("text", "expected"), cases(REASONS))
 def test_reasons(text, expected):
     assert find_reason(text) == expected
+
+
+def test_a_yes_may_repeat_only_the_verb_of_the_request_in_hand():
+    assert read_confirmation("yes please, cancel it", "cancel_order") is True
+    assert read_confirmation("好的，退吧", "refund") is True
+    assert read_confirmation("ok cancel it", "refund") is None
