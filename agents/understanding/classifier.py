@@ -6,17 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from agents.understanding.encoder import Encoder, get_encoder
-from agents.understanding.intents import WRITES, Intent
+from agents.understanding.intents import INTENTS, WRITES, Intent
 from agents.understanding.lessons import Lessons
-from agents.understanding.ngrams import ngrams, normalise
+from agents.understanding.meaning import softmax
+from agents.understanding.ngrams import normalise
 from agents.understanding.training import meaning_model, wording_model
-from agents.understanding.weights import softmax
-
-INTENTS = tuple(Intent)
 
 # These factors turn scores into chances that come true about as often as they say.
 WORDING_ALONE = 4.7
-WORDING_WITH_MEANING, MEANING = 2.9, 0.43
+WORDING_WITH_MEANING, MEANING = 2.3, 0.46
 # The encoder costs ten times as much as the n-grams, and is left out when they are this sure.
 SKIP_ENCODER = 0.97
 SURE, SURE_OF_WRITE = 0.6, 0.75
@@ -45,7 +43,7 @@ class Classifier:
 
     def read(self, text: str) -> Reading:
         text = normalise(text)
-        vector = self._wording.vector(ngrams(text))
+        vector = self._wording.vector(text)
         chances = self._chances(text, self._wording.scores(vector))
         if lesson := self._lessons.recall(text, vector):
             taught, pull = lesson
@@ -60,7 +58,8 @@ class Classifier:
         chances = softmax(WORDING_ALONE * wording)
         if not self._encoder or not self._meaning or chances.max() >= SKIP_ENCODER:
             return chances
-        meaning = self._meaning.scores(self._encoder.encode([text])[0])
+        [(_, tokens)] = self._encoder.encode_tokens([text])
+        meaning = self._meaning.scores(tokens)
         return softmax(WORDING_WITH_MEANING * wording + MEANING * meaning)
 
 

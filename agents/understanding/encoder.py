@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -35,21 +35,29 @@ class Encoder:
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """One float32 row of length 1 for each text, of which the first `MAX_TOKENS` tokens count."""
-        tokens = [self._tokenise(text) for text in texts]
-        by_length = sorted(range(len(texts)), key=lambda row: len(tokens[row]))
         vectors = np.empty((len(texts), DIMENSIONS), dtype=np.float32)
+        for row, tokens in self.encode_tokens(texts):
+            vectors[row] = sentence_vector(tokens)
+        return vectors
+
+    def encode_tokens(self, texts: Sequence[str]) -> Iterator[tuple[int, np.ndarray]]:
+        """Each text's position and a vector for each of its tokens. Shortest first, which saves padding."""
+        ids = [self._tokenise(text) for text in texts]
+        by_length = sorted(range(len(texts)), key=lambda row: len(ids[row]))
         for start in range(0, len(texts), BATCH_SIZE):
             rows = by_length[start : start + BATCH_SIZE]
-            states = np.asarray(self._model.forward_batch([tokens[row] for row in rows]).last_hidden_state)
-            for row, state in zip(rows, states, strict=True):
-                vectors[row] = state[: len(tokens[row])].mean(axis=0)
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return vectors
+            states = np.asarray(self._model.forward_batch([ids[row] for row in rows]).last_hidden_state)
+            yield from ((row, state[: len(ids[row])].copy()) for row, state in zip(rows, states, strict=True))
 
     def _tokenise(self, text: str) -> list[int]:
         # The model numbers its tokens one higher than SentencePiece, whose 0 is the unknown token.
         pieces = self._pieces.encode(text.encode(errors="ignore"))[: MAX_TOKENS - 2]
         return [START, *(piece + 1 if piece else UNKNOWN for piece in pieces), END]
+
+
+def sentence_vector(tokens: np.ndarray) -> np.ndarray:
+    mean: np.ndarray = tokens.mean(axis=0, dtype=np.float32)
+    return mean / np.linalg.norm(mean)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,9 @@ class Intent(StrEnum):
     OTHER = "other"
 
 
+# The order of the models' scores.
+INTENTS = tuple(Intent)
+
 # The intents that can lead to a change of an order.
 WRITES = frozenset(
     {

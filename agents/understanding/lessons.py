@@ -1,6 +1,5 @@
 """Staff's corrections. They are remembered, not trained on, so one of them counts at once against all examples."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,15 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from agents.understanding.intents import Intent
-from agents.understanding.ngrams import ngrams, normalise, tokens
-from agents.understanding.weights import WordingModel, softmax
+from agents.understanding.meaning import softmax
+from agents.understanding.ngrams import is_negated, normalise
+from agents.understanding.wording import WordingModel
 
 # A lesson starts to count at the first closeness, and decides alone from the second.
 FAINT, DECISIVE = 0.3, 0.6
 NEAREST = 5
 STRONGEST_PULL = 0.99
-
-_NEGATION = re.compile(r"no|not|never|(?:do|does|did|wo|ca|is|has|have)nt|cannot|[不别没勿]")
 
 
 @dataclass(frozen=True)
@@ -34,8 +32,8 @@ class Lessons:
         self._lessons: list[_Lesson] = []
         found_in = defaultdict(list)
         for number, (text, intent) in enumerate(self._exact.items()):
-            vector = wording.vector(ngrams(text))
-            self._lessons.append(_Lesson(intent, _negated(text), self._impression(vector)))
+            vector = wording.vector(text)
+            self._lessons.append(_Lesson(intent, is_negated(text), self._impression(vector)))
             for gram, value in vector.items():
                 found_in[gram].append((number, value))
         self._found_in = {gram: np.array(pairs, dtype="i4,f4") for gram, pairs in found_in.items()}
@@ -49,7 +47,7 @@ class Lessons:
         likeness = np.zeros(len(self._lessons))
         for gram in vector.keys() & self._found_in.keys():
             likeness[self._found_in[gram]["f0"]] += vector[gram] * self._found_in[gram]["f1"]
-        impression, negated = self._impression(vector), _negated(text)
+        impression, negated = self._impression(vector), is_negated(text)
         # "Cancel my X" shares its rare word with "where is my X", so the wording model must also read the two alike.
         closeness, intent = max(
             (likeness[n] * (lesson.negated == negated) * (impression @ lesson.first_impression) ** 2, lesson.intent)
@@ -62,7 +60,3 @@ class Lessons:
     def _impression(self, vector: dict[str, float]) -> np.ndarray:
         """Of length 1, so that the product of two is 1 when they agree."""
         return np.sqrt(softmax(4 * self._wording.scores(vector)))
-
-
-def _negated(text: str) -> bool:
-    return any(_NEGATION.fullmatch(token) for token in tokens(text))

@@ -21,10 +21,12 @@ _ABUSE = _any_of(
     r"f[u*]+c?k+ (?:you|u|off|this|your)|f\*+ (?:you|off)|screw (?:you|this)|go to hell|shame on you|shut up"
     r"|ass ?holes?|bastards?|morons|idiots|scammers|fraudsters|crooks|liars|cheaters|piece of (?:shit|crap)"
     r"|(?:you|u)(?:'re| are| r| people are| guys are| lot are)? (?:(?:an?|all|so|such|bunch of|f\S+ing|absolutely"
-    r"|completely|totally) ){0,3}(?:idiot|moron|stupid|useless|incompetent|thieves|liar|frauds?|cheats?|clowns|disgrace)"
+    r"|completely|totally) ){0,3}(?:idiot|moron|stupid|useless|incompetent|thieves|liar|frauds?|cheats?"
+    r"|clowns|disgrace)"
     r"|(?:stupid|useless|dumb|f\S+ing|garbage|scam|fraud) (?:bot|company|shop|store|service|support|assistant)"
     r"|(?:you|u)(?: guys| people)?(?: have)? (?:scammed|cheated|robbed|stole|lied to|ripped me off)"
-    r"|(?:this is|what|it's) an? (?:total |complete |f\S+ing )?(?:scam|fraud|disgrace)|this is (?:fraud|theft|bullshit)",
+    r"|(?:this is|what|it's) an? (?:total |complete |f\S+ing )?(?:scam|fraud|disgrace)"
+    r"|this is (?:fraud|theft|bullshit)",
     r"[傻煞沙][逼比b]|[他特你]妈的|[操草艹]你|去死|滚蛋|给我滚|^滚[!吧啊]*$|混蛋|王八蛋|脑残|智障|白痴|狗屁|放屁|尼玛|(?<![a-z])tmd"
     r"|黑店|奸商|无良|(?<!是不)(?:你们|就是|都是|一群|真是)是?(?:骗子|废物|垃圾(?![桶袋箱]))|欺[诈骗]消费者"
     r"|(?:垃圾|狗屎|什么破)(?:客服|店|商家|平台|公司|服务|机器人)",

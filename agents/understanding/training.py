@@ -2,8 +2,7 @@
 
 import hashlib
 import logging
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -12,16 +11,15 @@ import numpy as np
 
 from agents.understanding.cache import built_once
 from agents.understanding.encoder import CACHE_NAME, Encoder
-from agents.understanding.intents import Intent
-from agents.understanding.ngrams import ngrams, normalise
-from agents.understanding.weights import MeaningModel, WordingModel
+from agents.understanding.intents import INTENTS, Intent
+from agents.understanding.meaning import MeaningModel, train_meaning
+from agents.understanding.ngrams import normalise
+from agents.understanding.wording import WordingModel, train_wording
 
 logger = logging.getLogger(__name__)
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE / "examples"
-
-Arrays = dict[str, np.ndarray]
 
 
 def read_examples() -> list[tuple[str, Intent]]:
@@ -35,57 +33,28 @@ def read_examples() -> list[tuple[str, Intent]]:
 
 @cache
 def wording_model() -> WordingModel:
-    return WordingModel(**_trained("wording", lambda: asdict(train_wording(read_examples()))))
+    return WordingModel(**_trained("wording", lambda: train_wording(*_texts_and_labels())))
 
 
 @cache
 def meaning_model(encoder: Encoder) -> MeaningModel:
-    return MeaningModel(**_trained("meaning", lambda: asdict(train_meaning(read_examples(), encoder))))
+    return MeaningModel(**_trained("meaning", lambda: train_meaning(*_texts_and_labels(), encoder)))
 
 
-def train_wording(examples: Sequence[tuple[str, Intent]]) -> WordingModel:
-    from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.svm import LinearSVC
-
-    vectoriser = TfidfVectorizer(analyzer=ngrams, dtype=np.float32)
-    features = vectoriser.fit_transform(normalise(text) for text, _ in examples)
-    fitted = LinearSVC(C=0.5, random_state=0).fit(features, _labels(examples))
-    return WordingModel(
-        vocabulary=np.frombuffer("\n".join(vectoriser.get_feature_names_out()).encode(), dtype=np.uint8),
-        rarity=vectoriser.idf_,
-        weights=np.ascontiguousarray(fitted.coef_.T, dtype=np.float32),
-        bias=fitted.intercept_,
-    )
+def _texts_and_labels() -> tuple[list[str], np.ndarray]:
+    examples = read_examples()
+    return [normalise(text) for text, _ in examples], np.array([INTENTS.index(intent) for _, intent in examples])
 
 
-def train_meaning(examples: Sequence[tuple[str, Intent]], encoder: Encoder) -> MeaningModel:
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPClassifier
-
-    logger.warning("Learning from %d example messages (once).", len(examples))
-    vectors = encoder.encode([normalise(text) for text, _ in examples])
-    stretch = 8  # The vectors' parts are tiny, and the network learns faster from larger ones.
-    # It stops early on purpose: longer training only memorises the examples.
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        network = MLPClassifier((256,), alpha=0.01, max_iter=25, random_state=0)
-        network.fit(vectors * stretch, _labels(examples))
-    return MeaningModel(network.coefs_[0] * stretch, network.intercepts_[0], network.coefs_[1], network.intercepts_[1])
-
-
-def _labels(examples: Sequence[tuple[str, Intent]]) -> list[int]:
-    numbers = {intent: number for number, intent in enumerate(Intent)}
-    return [numbers[intent] for _, intent in examples]
-
-
-def _trained(name: str, train: Callable[[], Arrays]) -> Arrays:
+def _trained(name: str, train: Callable[[], WordingModel | MeaningModel]) -> dict[str, np.ndarray]:
     def build(folder: Path) -> None:
-        np.savez(folder / "weights.npz", allow_pickle=False, **train())
+        np.savez(folder / "weights.npz", allow_pickle=False, **asdict(train()))
 
     try:
         folder = built_once(f"{name}-{_fingerprint()}", build)
     except OSError as error:
         logger.warning("Training at every start, because HANDOFF_CACHE_DIR cannot be written to: %s", error)
-        return train()
+        return asdict(train())
     with np.load(folder / "weights.npz") as saved:
         return dict(saved)
 
@@ -93,6 +62,6 @@ def _trained(name: str, train: Callable[[], Arrays]) -> Arrays:
 def _fingerprint() -> str:
     """Changes with anything that the weights depend on."""
     digest = hashlib.sha256(repr((CACHE_NAME, read_examples())).encode())
-    for module in ("intents.py", "ngrams.py", "training.py", "weights.py"):
+    for module in ("intents.py", "meaning.py", "ngrams.py", "wording.py"):
         digest.update((HERE / module).read_bytes())
     return digest.hexdigest()[:16]
