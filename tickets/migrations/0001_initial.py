@@ -29,6 +29,8 @@ class Migration(migrations.Migration):
                 ('is_active', models.BooleanField(default=True, verbose_name='active')),
                 ('on_duty', models.BooleanField(default=True, verbose_name='on duty')),
                 ('language', models.CharField(blank=True, choices=[('en', 'English'), ('zh-hans', '简体中文')], max_length=10, verbose_name='language')),
+                ('assigned_at', models.DateTimeField(editable=False, null=True)),
+                ('seen_alert', models.BigIntegerField(default=0, editable=False)),
             ],
             options={
                 'verbose_name': 'staff member',
@@ -76,6 +78,20 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='BusinessHours',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('weekday', models.PositiveSmallIntegerField(choices=[(0, 'Monday'), (1, 'Tuesday'), (2, 'Wednesday'), (3, 'Thursday'), (4, 'Friday'), (5, 'Saturday'), (6, 'Sunday')], verbose_name='day')),
+                ('opens', models.TimeField(verbose_name='opens')),
+                ('closes', models.TimeField(help_text='A time that is not after the opening is on the next day.', verbose_name='closes')),
+            ],
+            options={
+                'verbose_name': 'business hours',
+                'verbose_name_plural': 'business hours',
+                'ordering': ['weekday', 'opens'],
+            },
+        ),
+        migrations.CreateModel(
             name='ChatSession',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -118,6 +134,8 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('assistant_on', models.BooleanField(default=True, help_text='When off, every message goes to staff.', verbose_name='assistant answers customers')),
+                ('round_robin', models.BooleanField(default=False, help_text='Each goes to the next person on duty. When off, everyone is alerted and anyone may take it.', verbose_name='assign new tickets in turn')),
+                ('reply_minutes', models.PositiveSmallIntegerField(default=60, help_text='A ticket is overdue once it has waited this long. Only business hours count.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(10000)], verbose_name='minutes to reply')),
                 ('colour', models.CharField(default='#4b4fd6', max_length=7, validators=[django.core.validators.RegexValidator('\\A#[0-9a-fA-F]{6}\\Z', 'Enter a colour such as #4b4fd6.')], verbose_name='chat colour')),
                 ('greeting', models.CharField(blank=True, help_text='Opens each conversation. Leave empty for the default.', max_length=300, verbose_name='greeting')),
                 ('greeting_zh', models.CharField(blank=True, max_length=300, verbose_name='greeting, in Chinese')),
@@ -127,6 +145,19 @@ class Migration(migrations.Migration):
             options={
                 'verbose_name': 'desk settings',
                 'verbose_name_plural': 'desk settings',
+            },
+        ),
+        migrations.CreateModel(
+            name='Holiday',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('date', models.DateField(unique=True, verbose_name='date')),
+                ('name', models.CharField(blank=True, max_length=100, verbose_name='name')),
+            ],
+            options={
+                'verbose_name': 'holiday',
+                'verbose_name_plural': 'holidays',
+                'ordering': ['date'],
             },
         ),
         migrations.CreateModel(
@@ -151,6 +182,32 @@ class Migration(migrations.Migration):
                 ('lane', models.CharField(choices=[('quick', 'Quick'), ('slow', 'Slow')], max_length=10, primary_key=True, serialize=False)),
                 ('seen_at', models.DateTimeField()),
             ],
+        ),
+        migrations.CreateModel(
+            name='SavedReply',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('title', models.CharField(max_length=100, unique=True, verbose_name='title')),
+                ('text', models.TextField(help_text='{customer}, {me} and {shop} are replaced with their names.', max_length=4000, verbose_name='text')),
+                ('text_zh', models.TextField(blank=True, max_length=4000, verbose_name='text, in Chinese')),
+            ],
+            options={
+                'verbose_name': 'saved reply',
+                'verbose_name_plural': 'saved replies',
+                'ordering': ['title'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Tag',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=40, unique=True, verbose_name='name')),
+            ],
+            options={
+                'verbose_name': 'tag',
+                'verbose_name_plural': 'tags',
+                'ordering': ['name'],
+            },
         ),
         migrations.CreateModel(
             name='Threshold',
@@ -228,10 +285,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Suggestion',
+            fields=[
+                ('conversation', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='suggestion', serialize=False, to='tickets.conversation')),
+                ('seq', models.PositiveIntegerField()),
+                ('topics', models.JSONField(default=list)),
+                ('orders', models.JSONField(default=list)),
+                ('quote', models.TextField(blank=True)),
+                ('reply', models.TextField(blank=True)),
+                ('sources', models.JSONField(default=list)),
+                ('action', models.JSONField(blank=True, null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Alert',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('approval', 'A request is waiting'), ('reminder', 'A request is still waiting'), ('escalation', 'A request has waited too long'), ('handoff', 'A customer needs a person')], max_length=20)),
+                ('kind', models.CharField(choices=[('approval', 'A request is waiting'), ('reminder', 'A request is still waiting'), ('escalation', 'A request has waited too long'), ('handoff', 'A customer needs a person'), ('reply', 'A customer has written back'), ('woken', 'A snoozed ticket is back'), ('assigned', 'A ticket was assigned to you'), ('mention', 'You were mentioned in a note')], max_length=20)),
                 ('role', models.CharField(choices=[('agent', 'Agent'), ('supervisor', 'Supervisor'), ('owner', 'Owner')], default='agent', max_length=10)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('staff', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='alerts', to=settings.AUTH_USER_MODEL)),
@@ -326,6 +396,18 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Note',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('after_seq', models.PositiveIntegerField()),
+                ('kind', models.CharField(choices=[('written', 'Private note'), ('opened', 'Ticket opened'), ('taken_over', 'Took over'), ('assigned', 'Assigned to'), ('unassigned', 'Left unassigned'), ('snoozed', 'Snoozed the ticket'), ('reopened', 'Reopened the ticket'), ('closed', 'Closed the ticket')], default='written', max_length=10)),
+                ('text', models.TextField(blank=True)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('conversation', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='notes', to='tickets.conversation')),
+                ('staff', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Submission',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -368,8 +450,18 @@ class Migration(migrations.Migration):
                 ('status', models.CharField(choices=[('open', 'Open'), ('waiting', 'Waiting for the customer'), ('snoozed', 'Snoozed'), ('closed', 'Closed')], default='open', max_length=10, verbose_name='status')),
                 ('reason', models.CharField(choices=[('asked', 'Asked for a person'), ('angry', 'Angry customer'), ('not_understood', 'Not understood'), ('no_answer', 'No answer known'), ('fault', 'Assistant failed or timed out'), ('assistant_off', 'Assistant is off'), ('taken_over', 'Taken over by staff'), ('request_expired', 'Request expired'), ('request_failed', 'Request failed'), ('refund_failed', 'Refund failed'), ('instructions', 'Needs return or payment instructions')], max_length=20, verbose_name='reason')),
                 ('summary', models.TextField(blank=True, verbose_name='summary')),
-                ('opened_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='opened')),
-                ('assignee', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='tickets', to=settings.AUTH_USER_MODEL)),
+                ('priority', models.PositiveSmallIntegerField(choices=[(3, 'Urgent'), (2, 'High'), (1, 'Normal'), (0, 'Low')], default=1, verbose_name='priority')),
+                ('opened_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, verbose_name='opened')),
+                ('first_reply_at', models.DateTimeField(blank=True, null=True, verbose_name='first answered')),
+                ('closed_at', models.DateTimeField(blank=True, null=True, verbose_name='closed')),
+                ('waiting_since', models.DateTimeField(default=django.utils.timezone.now)),
+                ('reply_due_at', models.DateTimeField(blank=True, null=True, verbose_name='reply due')),
+                ('snoozed_until', models.DateTimeField(blank=True, null=True)),
+                ('updated_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ('assignee', models.ForeignKey(blank=True, db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='tickets', to=settings.AUTH_USER_MODEL)),
+                ('closed_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('first_reply_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('tags', models.ManyToManyField(blank=True, related_name='tickets', to='tickets.tag')),
             ],
             options={
                 'verbose_name': 'ticket',
@@ -392,6 +484,10 @@ class Migration(migrations.Migration):
             model_name='message',
             constraint=models.UniqueConstraint(condition=models.Q(('client_id', ''), _negated=True), fields=('conversation', 'client_id'), name='one_message_per_client_id'),
         ),
+        migrations.AddIndex(
+            model_name='note',
+            index=models.Index(fields=['conversation', 'after_seq'], name='notes_in_order'),
+        ),
         migrations.AddConstraint(
             model_name='submission',
             constraint=models.UniqueConstraint(fields=('customer', 'client_id'), name='one_request_per_client_id'),
@@ -399,5 +495,25 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='trace',
             constraint=models.UniqueConstraint(fields=('conversation', 'seq'), name='one_trace_per_message'),
+        ),
+        migrations.AddIndex(
+            model_name='ticket',
+            index=models.Index(fields=['status', '-priority', 'waiting_since'], name='tickets_in_queue'),
+        ),
+        migrations.AddIndex(
+            model_name='ticket',
+            index=models.Index(fields=['assignee', 'status', '-priority', 'waiting_since'], name='tickets_of_assignee'),
+        ),
+        migrations.AddIndex(
+            model_name='ticket',
+            index=models.Index(fields=['status', 'reply_due_at'], name='tickets_by_deadline'),
+        ),
+        migrations.AddIndex(
+            model_name='ticket',
+            index=models.Index(fields=['status', 'snoozed_until'], name='tickets_by_waking'),
+        ),
+        migrations.AddIndex(
+            model_name='ticket',
+            index=models.Index(fields=['status', 'updated_at'], name='tickets_by_activity'),
         ),
     ]

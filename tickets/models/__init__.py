@@ -4,11 +4,13 @@ from tickets.models.audit import AuditEntry
 from tickets.models.chat import Allowance, ChatSession, SignInCode
 from tickets.models.conversation import Conversation, Message
 from tickets.models.desk import Desk
+from tickets.models.hours import BusinessHours, Holiday
+from tickets.models.inbox import Note, SavedReply, Suggestion
 from tickets.models.job import Job, Pulse
 from tickets.models.learning import Correction, Trace
 from tickets.models.policy import AutoRule, Limit, Policy, Threshold
 from tickets.models.staff import Role, Staff
-from tickets.models.ticket import Alert, Ticket
+from tickets.models.ticket import Alert, Tag, Ticket
 from tickets.models.token import ApiToken
 
 __all__ = [
@@ -19,19 +21,25 @@ __all__ = [
     "Attachment",
     "AuditEntry",
     "AutoRule",
+    "BusinessHours",
     "ChatSession",
     "Conversation",
     "Correction",
     "Desk",
+    "Holiday",
     "Job",
     "Limit",
     "Message",
+    "Note",
     "Policy",
     "Pulse",
     "Role",
+    "SavedReply",
     "SignInCode",
     "Staff",
     "Submission",
+    "Suggestion",
+    "Tag",
     "Threshold",
     "Ticket",
     "Trace",

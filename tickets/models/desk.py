@@ -1,7 +1,7 @@
 import re
 
 from django.core.exceptions import ValidationError
-from django.core.validators import RegexValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -28,6 +28,17 @@ def validate_origins(lines: str) -> None:
 class Desk(Singleton):
     assistant_on = models.BooleanField(
         _("assistant answers customers"), default=True, help_text=_("When off, every message goes to staff.")
+    )
+    round_robin = models.BooleanField(
+        _("assign new tickets in turn"),
+        default=False,
+        help_text=_("Each goes to the next person on duty. When off, everyone is alerted and anyone may take it."),
+    )
+    reply_minutes = models.PositiveSmallIntegerField(
+        _("minutes to reply"),
+        default=60,
+        validators=[MinValueValidator(1), MaxValueValidator(10_000)],
+        help_text=_("A ticket is overdue once it has waited this long. Only business hours count."),
     )
 
     colour = models.CharField(

@@ -20,7 +20,7 @@ AGENT_RIGHTS = {
 SUPERVISOR_RIGHTS = AGENT_RIGHTS | {
     (verb, model)
     for verb in ("add", "change", "delete")
-    for model in ("customer", "product", "variant", "order", "shipment", "payment", "knowledge")
+    for model in ("customer", "product", "variant", "order", "shipment", "payment", "knowledge", "savedreply", "tag")
 }
 RIGHTS: dict[str, set[tuple[str, str]]] = {Role.AGENT: AGENT_RIGHTS, Role.SUPERVISOR: SUPERVISOR_RIGHTS}
 
@@ -37,6 +37,9 @@ class Staff(AbstractBaseUser):
     is_active = models.BooleanField(_("active"), default=True)
     on_duty = models.BooleanField(_("on duty"), default=True)
     language = models.CharField(_("language"), max_length=10, choices=settings.LANGUAGES, blank=True)
+    # When round-robin assignment last chose them, and the latest alert that they have seen.
+    assigned_at = models.DateTimeField(null=True, editable=False)
+    seen_alert = models.BigIntegerField(default=0, editable=False)
 
     objects: ClassVar[StaffByEmail] = StaffByEmail()
 

@@ -7,6 +7,18 @@ from tickets.models.conversation import Conversation
 from tickets.models.staff import Role, Staff
 
 
+class Tag(models.Model):
+    name = models.CharField(_("name"), max_length=40, unique=True)
+
+    class Meta:
+        ordering = ["name"]
+        verbose_name = _("tag")
+        verbose_name_plural = _("tags")
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Ticket(models.Model):
     """A conversation that needs a person."""
 
@@ -29,19 +41,53 @@ class Ticket(models.Model):
         REFUND_FAILED = "refund_failed", _("Refund failed")
         INSTRUCTIONS = "instructions", _("Needs return or payment instructions")
 
+    class Priority(models.IntegerChoices):
+        URGENT = 3, pgettext_lazy("priority", "Urgent")
+        HIGH = 2, pgettext_lazy("priority", "High")
+        NORMAL = 1, pgettext_lazy("priority", "Normal")
+        LOW = 0, pgettext_lazy("priority", "Low")
+
     conversation = models.OneToOneField(Conversation, models.CASCADE, primary_key=True, related_name="ticket")
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.OPEN)
     reason = models.CharField(_("reason"), max_length=20, choices=Reason)
     summary = models.TextField(_("summary"), blank=True)
-    assignee = models.ForeignKey(Staff, models.SET_NULL, null=True, blank=True, related_name="tickets")
-    opened_at = models.DateTimeField(_("opened"), default=timezone.now)
+    priority = models.PositiveSmallIntegerField(_("priority"), choices=Priority, default=Priority.NORMAL)
+    tags = models.ManyToManyField(Tag, blank=True, related_name="tickets")
+    assignee = models.ForeignKey(Staff, models.SET_NULL, null=True, blank=True, related_name="tickets", db_index=False)
+
+    # Once a ticket has been answered, reopening it moves neither `opened_at` nor `first_reply_at`.
+    opened_at = models.DateTimeField(_("opened"), default=timezone.now, db_index=True)
+    first_reply_at = models.DateTimeField(_("first answered"), null=True, blank=True)
+    first_reply_by = models.ForeignKey(Staff, models.SET_NULL, null=True, blank=True, related_name="+")
+    # Set only while it is closed.
+    closed_at = models.DateTimeField(_("closed"), null=True, blank=True)
+    closed_by = models.ForeignKey(Staff, models.SET_NULL, null=True, blank=True, related_name="+")
+
+    # When it last became open, which is its place in the queue.
+    waiting_since = models.DateTimeField(default=timezone.now)
+    # Set only while it is open, and only while it is snoozed.
+    reply_due_at = models.DateTimeField(_("reply due"), null=True, blank=True)
+    snoozed_until = models.DateTimeField(null=True, blank=True)
+    updated_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     class Meta:
         verbose_name = _("ticket")
         verbose_name_plural = _("tickets")
+        # One for each view of the inbox, in the order that it lists.
+        indexes = [
+            models.Index(fields=["status", "-priority", "waiting_since"], name="tickets_in_queue"),
+            models.Index(fields=["assignee", "status", "-priority", "waiting_since"], name="tickets_of_assignee"),
+            models.Index(fields=["status", "reply_due_at"], name="tickets_by_deadline"),
+            models.Index(fields=["status", "snoozed_until"], name="tickets_by_waking"),
+            models.Index(fields=["status", "updated_at"], name="tickets_by_activity"),
+        ]
 
     def __str__(self) -> str:
         return f"#{self.pk}"
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.reply_due_at is not None and self.reply_due_at < timezone.now()
 
 
 class Alert(models.Model):
@@ -52,6 +98,10 @@ class Alert(models.Model):
         REMINDER = "reminder", _("A request is still waiting")
         ESCALATION = "escalation", _("A request has waited too long")
         HANDOFF = "handoff", _("A customer needs a person")
+        REPLY = "reply", _("A customer has written back")
+        WOKEN = "woken", _("A snoozed ticket is back")
+        ASSIGNED = "assigned", _("A ticket was assigned to you")
+        MENTION = "mention", _("You were mentioned in a note")
 
     kind = models.CharField(max_length=20, choices=Kind)
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="alerts")
