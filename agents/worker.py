@@ -13,6 +13,7 @@ from django.utils.module_loading import import_string
 from agents.celery import make_app
 from agents.chores import Chores
 from agents.turn import give_up_overdue_turns
+from agents.understanding.shop_classifier import follow_corrections
 from tickets.models import Pulse
 from tickets.models.job import Lane
 
@@ -26,7 +27,11 @@ class Workers:
             threading.Thread(target=controller.start, name=f"celery-{lane}", daemon=True)
             for lane, controller in zip(lanes, self.controllers, strict=True)
         ]
-        self.chores = [Chores("pulse", 4, [self._beat]), Chores("deadlines", 0.25, [give_up_overdue_turns])]
+        self.chores = [
+            Chores("pulse", 4, [self._beat]),
+            Chores("deadlines", 0.25, [give_up_overdue_turns]),
+            follow_corrections(),
+        ]
 
     def start(self) -> None:
         """Returns once a turn can be answered without delay."""

@@ -147,7 +147,7 @@ HANDOFF_SWEEPS = [
     "agents.sweeper.excuse_unanswered_messages",
 ]
 # What a worker loads before it takes work.
-HANDOFF_WARM_UP: list[str] = []
+HANDOFF_WARM_UP = ["agents.understanding.shop_classifier.shop_classifier"]
 HANDOFF_ACTIONS = [
     "tickets.shop.actions.RefundOrder",
     "tickets.shop.actions.CancelOrder",
