@@ -42,6 +42,8 @@ def _next_turn(job: Job) -> Turn | None:
         return None
     unanswered = conversation.messages.filter(author=Message.Author.CUSTOMER, seq__gt=conversation.answered_seq)
     for message in unanswered.iterator(chunk_size=1):
+        if message.files:  # Photos and PDFs are for staff.
+            continue
         ask = conversation.messages.get(seq=message.answers).ask if message.answers else None
         if not (ask and "approval" in ask and message.choice is not None):  # That was settled as it arrived.
             trace = Trace(conversation=conversation, seq=message.seq)

@@ -145,6 +145,8 @@ HANDOFF_SWEEPS = [
     "tickets.approvals.deadlines.chase_requests",
     "tickets.fulfilment.expire_unpaid_orders",
     "agents.sweeper.excuse_unanswered_messages",
+    "tickets.allowances.forget_rested_allowances",
+    "tickets.identity.sessions.forget_expired_sessions",
 ]
 # What a worker loads before it takes work.
 HANDOFF_WARM_UP = ["agents.understanding.shop_classifier.shop_classifier"]

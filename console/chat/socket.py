@@ -4,21 +4,27 @@ import asyncio
 import json
 import logging
 from typing import Any
-from urllib.parse import parse_qs
+from urllib.parse import parse_qsl
 
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
 from django.db import DatabaseError
+from django.utils import translation
 from django.utils.translation import gettext as _
 
+from console.chat.pages import supported_language
 from console.database import in_database
 from tickets.conversations.inbound import Incoming, receive_message
 from tickets.conversations.transcript import message_json, messages_after
 from tickets.events import conversation_group
-from tickets.models import Conversation
+from tickets.identity.sessions import SignedOut, conversations_of, find_session, require_session, session_group
+from tickets.models import Conversation, Message
 from tickets.shop.errors import Refusal
-from tickets.tokens import find_token
+from tickets.tokens import digest, find_token
 
 HEARTBEAT_SECONDS = 20
+PROTOCOL = "handoff"
+SIGNED_OUT = 4401  # The close code.
 
 logger = logging.getLogger(__name__)
 
@@ -26,18 +32,28 @@ logger = logging.getLogger(__name__)
 class ChatSocket(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         self.conversation_id: int = self.scope["url_route"]["kwargs"]["conversation_id"]
-        after = parse_qs(self.scope["query_string"].decode("latin-1")).get("after", ["0"])[0]
+        query = dict(parse_qsl(self.scope["query_string"].decode("latin-1")))
+        after, self.language = query.get("after", "0"), supported_language(query.get("lang", ""))
+        self.headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
+        # A browser can set no header on a socket but its subprotocols, and a secret in the URL would be logged.
+        protocols = self.scope.get("subprotocols", [])
+        self.secret: str | None = protocols[1] if len(protocols) == 2 and protocols[0] == PROTOCOL else None
+        self.revoked = False
         self.sent = int(after) if after.isdecimal() and len(after) < 10 else 0
         self.sending = asyncio.Lock()
         self.beating: asyncio.Task[None] | None = None
+        self.groups = [
+            conversation_group(self.conversation_id),
+            *([session_group(digest(self.secret))] if self.secret else []),
+        ]
+        for group in self.groups:  # Joined before the check, so that a sign-out cannot fall between the two.
+            await self.channel_layer.group_add(group, self.channel_name)
         last_seq = await in_database(self.last_seq_if_allowed)()
         if last_seq is None:
-            await self.close()
+            await self.shut_out()
             return
         self.sent = min(self.sent, last_seq)
-        self.groups = [conversation_group(self.conversation_id)]
-        await self.channel_layer.group_add(self.groups[0], self.channel_name)
-        await self.accept()
+        await self.accept(PROTOCOL if self.secret else None)
         await self.catch_up()
         self.beating = asyncio.create_task(self.beat())
 
@@ -50,16 +66,38 @@ class ChatSocket(AsyncWebsocketConsumer):
         await getattr(self, message["type"].replace(".", "_"))(message)
 
     def last_seq_if_allowed(self) -> int | None:
-        scheme, _space, secret = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1").partition(" ")
-        if scheme.lower() != "bearer" or not find_token(secret):
+        if self.secret is None:
+            scheme, _space, token = self.headers.get("authorization", "").partition(" ")
+            allowed = Conversation.objects.all() if scheme.lower() == "bearer" and find_token(token) else None
+        else:
+            session = find_session(self.secret) if self.opened_by_own_page() else None
+            allowed = conversations_of(session) if session else None
+        if allowed is None:
             return None
-        return Conversation.objects.filter(pk=self.conversation_id).values_list("last_seq", flat=True).first()
+        return allowed.filter(pk=self.conversation_id).values_list("last_seq", flat=True).first()
+
+    def opened_by_own_page(self) -> bool:
+        """Every browser names the page's origin, and the widget's frame is a page of this desk too."""
+        origin, host = self.headers.get("origin"), self.headers.get("host")
+        return origin in (None, settings.PUBLIC_URL, f"http://{host}", f"https://{host}")
+
+    async def shut_out(self) -> None:
+        self.revoked = True
+        await self.close(SIGNED_OUT)
+
+    def store(self, incoming: Incoming) -> Message:
+        if self.secret:
+            require_session(self.secret)
+        return receive_message(self.conversation_id, incoming)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         incoming = None
+        translation.activate(self.language)  # For this socket's task alone.
         try:
             incoming = Incoming.read(text_data or bytes_data or "")
-            message = await in_database(receive_message)(self.conversation_id, incoming)
+            message = await in_database(self.store)(incoming)
+        except SignedOut:
+            await self.shut_out()
         except Refusal as refusal:
             await self.refuse(str(refusal), refusal.status, incoming)
         except DatabaseError:
@@ -74,6 +112,10 @@ class ChatSocket(AsyncWebsocketConsumer):
 
     async def relay(self, envelope: dict[str, Any]) -> None:
         event = envelope["event"]
+        if event["type"] == "signed_out":
+            await self.shut_out()
+        if self.revoked:
+            return
         if event["type"] != "message":
             await self.push(event)
             return
@@ -97,7 +139,7 @@ class ChatSocket(AsyncWebsocketConsumer):
             try:
                 last_seq = await in_database(self.last_seq_if_allowed)()
                 if last_seq is None:
-                    await self.close()
+                    await self.shut_out()
                     return
                 if last_seq > self.sent:
                     await self.catch_up()
@@ -106,4 +148,5 @@ class ChatSocket(AsyncWebsocketConsumer):
             await self.push({"type": "heartbeat", "seq": last_seq})
 
     async def push(self, event: dict[str, Any]) -> None:
-        await self.send(json.dumps(event, ensure_ascii=False))
+        if not self.revoked:
+            await self.send(json.dumps(event, ensure_ascii=False))

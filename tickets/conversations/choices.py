@@ -15,11 +15,15 @@ LINES = TypeAdapter(Lines)
 
 # Only the likeliest are offered for these, so another value is passed on to the assistant to look up.
 OPEN_SLOTS = ("intent", "order", "variant")
+# The answer to a `sign_in` question. Only the server gives it.
+SIGNED_IN = "signed_in"
 
 
 def read_choice(ask: dict[str, Any], choice: Any) -> tuple[Any, str]:
     """The choice as it is stored, and as it reads."""
     labels = {offered["value"]: offered["label"] for offered in ask["choices"]}
+    if ask["slot"] == "sign_in" and choice == SIGNED_IN:
+        raise Refusal(_("Please sign in first."))
     try:
         if ask["slot"] == "lines":
             return _read_lines(LINES.validate_python(choice), labels)

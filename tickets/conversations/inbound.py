@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from tickets import jobs
 from tickets.approvals.consent import awaits_consent, note_answer, settle_consent
-from tickets.conversations.choices import read_choice
+from tickets.conversations.choices import SIGNED_IN, read_choice
 from tickets.conversations.transcript import announce, append, locked_conversation, speaking_to
-from tickets.handoff import customer_wrote
+from tickets.handoff import customer_wrote, ticket_changed
 from tickets.models import Conversation, Message
 from tickets.shop.errors import Conflict, TooFast, malformed
 from tickets.shop.text import Text
@@ -48,7 +48,7 @@ class Incoming(BaseModel):
 def receive_message(conversation_id: int, incoming: Incoming) -> Message:
     """Store a message once, with the job that answers it. The caller has checked whose conversation it is."""
     with locked_conversation(conversation_id) as conversation, speaking_to(conversation):
-        if stored := _stored_before(conversation, incoming.client_id):
+        if stored := stored_before(conversation, incoming.client_id):
             return stored
         message = Message(author=Message.Author.CUSTOMER, client_id=incoming.client_id, text=incoming.text)
         message.answers = conversation.open_ask if incoming.choice is None else incoming.answers
@@ -62,7 +62,23 @@ def receive_message(conversation_id: int, incoming: Incoming) -> Message:
         return message
 
 
-def _stored_before(conversation: Conversation, client_id: str) -> Message | None:
+def resume_after_sign_in(conversation: Conversation) -> None:
+    """Let the assistant carry on with what a visitor wanted, in a locked conversation that now has its customer."""
+    if conversation.with_staff:
+        ticket_changed(conversation.pk)
+    elif conversation.answered_seq < conversation.customer_seq:
+        # The turn under way began with a visitor, and would ask them to sign in. It starts again.
+        Conversation.objects.filter(pk=conversation.pk).update(fence=conversation.fence + 1)
+        jobs.enqueue(jobs.TURN, conversation.pk)
+    elif conversation.messages.filter(seq=conversation.open_ask or 0, ask__slot="sign_in").exists():
+        with speaking_to(conversation):
+            message = Message(author=Message.Author.CUSTOMER, text=_("I have signed in."))
+        message.choice, message.answers = SIGNED_IN, conversation.open_ask
+        append(conversation, message, customer_seq=conversation.last_seq + 1, open_ask=None)
+        jobs.enqueue(jobs.TURN, conversation.pk)
+
+
+def stored_before(conversation: Conversation, client_id: str) -> Message | None:
     # Saying that the id is not blank lets the database use the partial index on it.
     return conversation.messages.filter(client_id=client_id).exclude(client_id="").order_by().first()
 

@@ -10,15 +10,17 @@ from django.utils.translation import gettext as _
 
 from tickets import events
 from tickets.conversations.replies import Reply
-from tickets.models import Conversation, Message, Staff
+from tickets.models import ChatSession, Conversation, Message, Staff
 from tickets.shop.errors import NotFound
 from tickets.shop.models import Customer, Shop
 from tickets.shop.text import storable
 
 
-def start_conversation(customer: Customer | None, language: str = "") -> Conversation:
+def start_conversation(
+    customer: Customer | None, language: str = "", visitor: ChatSession | None = None
+) -> Conversation:
     language = language or (customer.language if customer else "") or Shop.load().language
-    return Conversation.objects.create(customer=customer, language=language)
+    return Conversation.objects.create(customer=customer, language=language, visitor=visitor)
 
 
 def no_such_conversation() -> NotFound:

@@ -1,0 +1,21 @@
+from ipaddress import ip_address, ip_network
+
+from django.conf import settings
+from django.http import HttpRequest
+
+
+def client_address(request: HttpRequest) -> str:
+    """Who a rate limit counts against.
+
+    A desk with a public address stands behind a proxy, which adds the client at the end of `X-Forwarded-For`.
+    What comes before that is the client's own word.
+    """
+    peer = request.META.get("REMOTE_ADDR", "")
+    forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()
+    try:
+        address = ip_address(forwarded if forwarded and settings.PUBLIC_URL and ip_address(peer).is_private else peer)
+    except ValueError:
+        return str(peer)
+    if address.version == 4:
+        return str(address)
+    return str(address.ipv4_mapped or ip_network((address, 64), strict=False))  # A household has a whole /64.
