@@ -1,9 +1,10 @@
-"""Amounts in forms: typed as people write money, kept in minor units."""
+"""Form fields for money, typed as people write it and kept in minor units, and for addresses."""
 
 from decimal import Decimal
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext as _
 
 from tickets.shop.errors import Refusal
 from tickets.shop.money import to_major, to_minor
@@ -27,3 +28,20 @@ class MoneyField(forms.DecimalField):
     def clean(self, value: Any) -> int | None:
         amount = super().clean(value)
         return None if amount is None else minor_units(amount, self.currency)
+
+
+def address_fields(address: dict[str, str]) -> dict[str, forms.Field]:
+    labels = {
+        "name": _("Recipient"),
+        "phone": _("Phone"),
+        "line1": _("Street"),
+        "line2": _("Flat, suite or floor"),
+        "city": _("City"),
+        "region": _("State or province"),
+        "postcode": _("Postcode"),
+        "country": _("Country code"),
+    }
+    return {
+        part: forms.CharField(label=label, initial=address.get(part, ""), required=False, max_length=255)
+        for part, label in labels.items()
+    }

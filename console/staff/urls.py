@@ -1,9 +1,28 @@
 from django.urls import path
 
-from console.staff import navigation
+from console.staff import audit, navigation, work
+from console.staff.requests import compose, queue
 
 app_name = "staff"
 urlpatterns = [
+    path("requests/", queue.queue, name="requests"),
+    path("requests/entries", queue.entries, name="request_entries"),
+    path("requests/card", queue.card, name="first_request_card"),
+    path("requests/new", compose.new_request, name="new_request"),
+    path("requests/<int:approval_id>/", queue.queue, name="request"),
+    path("requests/<int:approval_id>/card", queue.card, name="request_card"),
+    path("requests/<int:approval_id>/decision", queue.decide, name="decide"),
+    path("requests/<int:approval_id>/edit", compose.edit, name="edit_request"),
+    path("work/", work.work, name="work"),
+    path("work/<slug:name>/", work.work, name="work_list"),
+    path("refunds/<int:refund_id>/sent", work.refund_sent, name="refund_sent"),
+    path("refunds/<int:refund_id>/failed", work.refund_failed, name="refund_failed"),
+    path("tasks/<int:task_id>/done", work.task_done, name="task_done"),
+    path("returns/<int:return_id>/received", work.received, name="received"),
+    path("orders/<int:order_id>/shipped", work.shipped, name="shipped"),
+    path("orders/<int:order_id>/paid", work.paid, name="paid"),
+    path("audit/", audit.audit, name="audit"),
+    path("audit/export.csv", audit.audit_csv, name="audit_csv"),
     path("counts", navigation.counts, name="counts"),
     path("preferences", navigation.preferences, name="preferences"),
 ]

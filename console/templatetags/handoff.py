@@ -12,10 +12,11 @@ from django.utils.translation import gettext as _
 
 from console.staff.navigation import waiting_counts
 from tickets.shop.models import Shop
-from tickets.shop.money import format_money
+from tickets.shop.money import format_money, to_major
 
 register = template.Library()
 register.filter("money", format_money)
+register.filter("major", to_major)
 register.simple_tag(waiting_counts)
 
 

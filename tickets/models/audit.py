@@ -59,3 +59,12 @@ class AuditEntry(models.Model):
     @property
     def who(self) -> str:
         return self.actor_name or str(_("Customer") if self.actor_id == "customer" else _("System"))
+
+    @property
+    def details(self) -> str:
+        lines = (
+            f"{line['quantity']} × {' → '.join(line[sku] for sku in ('sku', 'new_sku') if sku in line)}"
+            for line in self.facts.get("lines", ())
+        )
+        others = (f"{name}: {value}" for name, value in self.facts.items() if name not in ("kind", "revision", "lines"))
+        return "; ".join([*lines, *others])
