@@ -42,6 +42,12 @@ class Turn:
         return self.conversation.customer
 
     @property
+    def focus(self) -> dict[str, Any]:
+        """What "it" would mean: the `order` (a number), and the `products` and `variants` (ids) last spoken of."""
+        focus: dict[str, Any] = self.dialogue.setdefault("focus", {})
+        return focus
+
+    @property
     def seconds_left(self) -> float:
         return self.began + (LAST_WORDS_SECONDS if self.streamed else FIRST_WORDS_SECONDS) - time.monotonic()
 

@@ -149,7 +149,13 @@ HANDOFF_SWEEPS = [
     "tickets.identity.sessions.forget_expired_sessions",
 ]
 # What a worker loads before it takes work.
-HANDOFF_WARM_UP = ["agents.understanding.shop_classifier.shop_classifier"]
+HANDOFF_WARM_UP = ["agents.graph.warm_up"]
+# Who answers customers. Of two that answer the same intent, the later one has it.
+HANDOFF_SPECIALISTS = [
+    "agents.specialists.fallback.Fallback",
+    "agents.specialists.small_talk.SmallTalk",
+    "agents.specialists.handoff.Handoff",
+]
 HANDOFF_ACTIONS = [
     "tickets.shop.actions.RefundOrder",
     "tickets.shop.actions.CancelOrder",

@@ -1,0 +1,107 @@
+"""From a typed message to the steps that it asks for."""
+
+import re
+from functools import lru_cache
+
+from django.db.models import Count, Max
+
+from agents.specialists import Step
+from agents.state import Turn
+from agents.understanding.classifier import Classifier, load_classifier
+from agents.understanding.intents import WRITES, Intent
+from agents.understanding.language import detect_language
+from agents.understanding.mood import read_mood
+from agents.understanding.slots.answers import read_confirmation
+from agents.understanding.slots.clauses import split_clauses
+from agents.understanding.slots.cues import is_question, named_changes
+from agents.understanding.slots.search import search_terms
+from tickets.models import Correction
+
+MOST_CLAUSES = 8
+# Words that go with any request, and so give a clause no subject of its own.
+_NO_SUBJECT = re.compile(
+    r"money|full|card|payment|original|method|asap|refunded|returning|cancelled|whole|entire|everything|set|issue"
+    r"|process|label|difference|possible|different|another|size|colou?r|[钱款货]|原路|尽快|全额|申请|差价"
+)
+
+
+def shop_classifier() -> Classifier:
+    """The classifier with what staff have taught it so far."""
+    return _taught(*Correction.objects.aggregate(Count("pk"), Max("updated_at")).values())
+
+
+@lru_cache(maxsize=1)
+def _taught(*_version: object) -> Classifier:
+    corrections = Correction.objects.filter(intent__in=list(Intent)).order_by("updated_at")
+    return load_classifier([(text, Intent(intent)) for text, intent in corrections.values_list("text", "intent")])
+
+
+def language_of(turn: Turn) -> str:
+    """A name, an option or an address in English does not end a conversation in Chinese."""
+    text = turn.message.text
+    language = detect_language(text) or turn.language
+    fragment = len(text.split()) < 3 or (turn.ask is not None and not is_question(text) and not named_changes(text))
+    return turn.language if language == "en" and turn.message.seq > 1 and fragment else language
+
+
+def read_message(turn: Turn) -> list[Step]:
+    classifier, text = shop_classifier(), turn.message.text
+    reading = classifier.read(text)
+    turn.trace.intent, turn.trace.confidence, turn.trace.mood = reading.intent, reading.confidence, read_mood(text)
+    whole = Step(reading.intent, text, sure=reading.sure, candidates=reading.candidates)
+    clauses = split_clauses(text)
+    if not 1 < len(clauses) <= MOST_CLAUSES:
+        return [whole]
+    parts = [_read(classifier, clause) for clause in clauses]
+    if turn.ask and read_confirmation(clauses[0]) is not None and all(map(_asks_to_be_told, parts[1:])):
+        return parts  # "Yes, and where is my other order?"
+    requests = _requests_among(parts)
+    if len(requests) > 1:
+        return _with_remarks(parts, requests)
+    if requests and not whole.sure:
+        whole.intent, whole.sure = requests[0].intent, True
+    return [whole]
+
+
+def _read(classifier: Classifier, text: str) -> Step:
+    reading = classifier.read(text)
+    # Beside other clauses, one that names its change outright needs no question about what it means.
+    named = reading.intent in WRITES and reading.intent in named_changes(text)
+    return Step(reading.intent, text, sure=reading.sure or named, candidates=reading.candidates)
+
+
+def _asks_to_be_told(part: Step) -> bool:
+    if not part.sure or part.intent in WRITES or part.intent == Intent.CHITCHAT:
+        return False
+    return is_question(part.text)
+
+
+def _requests_among(parts: list[Step]) -> list[Step]:
+    """The clauses that ask for something of their own. "Cancel it, and refund my card" is one request."""
+    requests: list[Step] = []
+    for part in parts:
+        earlier = [request for request in requests if request.intent in WRITES]
+        if _asks_to_be_told(part):
+            if not any(request.intent == part.intent for request in requests):
+                requests.append(part)
+        elif part.sure and part.intent in WRITES and (named := named_changes(part.text)):
+            repeats = any(named & named_changes(request.text) for request in earlier)
+            if not earlier or (not repeats and _has_subject(part.text)):
+                requests.append(part)
+    return requests
+
+
+def _has_subject(text: str) -> bool:
+    return bool(re.search(r"\d{3}", text)) or any(not _NO_SUBJECT.search(term) for term in search_terms(text))
+
+
+def _with_remarks(parts: list[Step], requests: list[Step]) -> list[Step]:
+    """Give each remaining clause to the request before it, or to the first."""
+    words: list[list[str]] = [[] for _request in requests]
+    place = 0
+    for part in parts:
+        place = next((number for number, request in enumerate(requests) if request is part), place)
+        words[place].append(part.text)
+    for request, texts in zip(requests, words, strict=True):
+        request.text = "\n".join(texts)
+    return requests

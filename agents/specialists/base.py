@@ -1,0 +1,101 @@
+"""What a specialist is given, and what it may give back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from agents.state import Effect, Turn
+from tickets.conversations.replies import Ask, Choice, Reply
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+# Intents that the supervisor raises itself, beside the classifier's.
+UNCLEAR, UNSUPPORTED = "unclear", "unsupported"
+
+
+@dataclass
+class Step:
+    """One thing that the customer asks for. It lasts from turn to turn while its specialist has a question open."""
+
+    intent: str
+    # The words that asked for it.
+    text: str
+    # The specialist's own notes, kept with the step. Only plain JSON values.
+    memory: dict[str, Any] = field(default_factory=dict)
+
+    # The rest holds for one turn. How the classifier read the words:
+    sure: bool = True
+    candidates: tuple[str, ...] = ()
+    # A follow-up: what the customer typed, or what they picked. With neither, an open question is to be asked again.
+    answer: str = ""
+    choice: Any = None
+    # Set by the specialist: what it used, for the trace; that this attempt got the customer no further; and that its
+    # question may go unanswered, so that it is not repeated if they talk of something else.
+    tools: list[str] = field(default_factory=list)
+    failed: bool = False
+    optional: bool = False
+    # Further steps that it found in the words, to be taken up once this one is finished.
+    then: list["Step"] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"intent": self.intent, "text": self.text, "memory": self.memory}
+
+
+# Something to say, a write to make, or a step for another specialist. A reply with an `ask` keeps the follow-up.
+Outcome = Reply | Effect | Step | None
+
+
+class Specialist(ABC):
+    """One instance serves every conversation, on many threads, so what it must remember goes in `step.memory`."""
+
+    name: ClassVar[str]
+    # Each intent that it answers, with the words of the button that offers it.
+    intents: ClassVar[Mapping[str, "StrOrPromise"]]
+    # If set, a visitor is asked to sign in first, and the step goes on once they have.
+    needs_customer: ClassVar[bool] = False
+
+    @abstractmethod
+    def handle(self, turn: Turn, step: Step) -> Outcome:
+        """Answer a step. This may run more than once, so it only reads: a write is an `Effect`."""
+
+    def follows(self, turn: Turn, step: Step, new: Step) -> bool:
+        """Whether `new`, a typed message, carries on this specialist's `step`. If so, it arrives as `step.answer`."""
+        return turn.ask is not None and turn.ask["slot"] != "intent" and not new.sure
+
+    def claim(self, turn: Turn, new: Step) -> str | None:
+        """One of its own intents, if it knows better than the classifier that `new` is for it."""
+        return None
+
+    def warm_up(self) -> None:  # noqa: B027
+        """Called once as a worker starts, to load anything slow."""
+
+
+@cache
+def _load(paths: tuple[str, ...]) -> dict[str, Specialist]:
+    team: list[Specialist] = [import_string(path)() for path in paths]
+    return {intent: specialist for specialist in team for intent in specialist.intents}
+
+
+def specialists() -> dict[str, Specialist]:
+    """By intent. Of two that answer the same one, the later in the setting has it."""
+    return _load(tuple(settings.HANDOFF_SPECIALISTS))
+
+
+def specialist_for(intent: str) -> Specialist:
+    team = specialists()
+    return team.get(intent) or team[UNSUPPORTED]
+
+
+def label_of(intent: str) -> str:
+    return str(specialist_for(intent).intents.get(intent, ""))
+
+
+def offer(*intents: str) -> Ask:
+    """Buttons for what could come next. The one picked gets this step's text and memory; a typed yes is the first."""
+    return Ask("intent", [Choice(intent, label_of(intent)) for intent in intents])

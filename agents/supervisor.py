@@ -1,0 +1,202 @@
+"""Deciding who answers: the specialist that has the follow-up, others in turn, or a person."""
+
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from agents.agenda import Agenda
+from agents.specialists import Outcome, Step, specialist_for, specialists
+from agents.specialists.base import UNCLEAR
+from agents.specialists.handoff import handoff_step, team_has_it
+from agents.state import Effect, Turn
+from agents.understanding.intents import Intent
+from agents.understanding.mood import Mood
+from agents.understanding.slots.answers import drops_request, pick_choice, read_confirmation
+from agents.understanding.slots.orders import find_orders
+from tickets.conversations.replies import Ask, Reply
+from tickets.models import Conversation, Message, Ticket
+
+MOST_MISSES = 2
+
+
+def plan(turn: Turn, agenda: Agenda, steps: list[Step]) -> None:
+    """Put the steps of a message, or the choice that it carries, on the agenda."""
+    _catch_up(turn, agenda)
+    if turn.message.choice is not None:
+        _take_choice(turn, agenda, turn.message.choice)
+    for new in steps:
+        if not _carries_on(turn, agenda, new):
+            agenda.todo.append(_routed(turn, new))
+    if agenda.stale:
+        agenda.waiting = []
+    _put_a_person_first(turn, agenda)
+
+
+def _catch_up(turn: Turn, agenda: Agenda) -> None:
+    """Take in what staff, or news of a request, have added since the assistant's last reply."""
+    since = turn.dialogue.get("seq", -1) + 1
+    if turn.message.seq <= since + 1:
+        return
+    between = turn.conversation.messages.filter(seq__gt=since, seq__lt=turn.message.seq)
+    said = list(between.exclude(author=Message.Author.CUSTOMER).order_by("-seq").values_list("author", "text")[:20])
+    if any(author == Message.Author.STAFF for author, _text in said):
+        agenda.misses = 0
+        if not turn.ask or "approval" in turn.ask:
+            agenda.drop_earlier()
+    if said and turn.customer:
+        numbers = list(turn.customer.orders.values_list("number", flat=True))
+        if named := next((known for _author, text in said if (known := find_orders(text, numbers).known)), None):
+            turn.focus["order"] = named[-1]
+
+
+def _take_choice(turn: Turn, agenda: Agenda, choice: object) -> None:
+    step, slot = agenda.current, turn.ask["slot"] if turn.ask else ""
+    if slot == "intent":
+        agenda.todo.append(Step(str(choice), step.text, step.memory) if step else Step(str(choice), ""))
+        turn.trace.intent = str(choice)[:40]
+    elif step:
+        step.choice = None if slot == "sign_in" else choice
+        agenda.take_up(step)
+        turn.trace.intent = step.intent
+    else:
+        agenda.todo.append(Step(Intent.CHITCHAT, ""))
+
+
+def _carries_on(turn: Turn, agenda: Agenda, new: Step) -> bool:
+    """Give a typed message to the step that it answers, if there is one."""
+    step = agenda.current
+    if step is None or (turn.ask and "approval" in turn.ask) or any(step is other for other in agenda.todo):
+        return False
+    if agenda.waiting and drops_request(new.text) and "consent" not in step.memory:
+        agenda.waiting.pop(0)
+        turn.say(Reply(_("No problem, I have dropped that. Nothing has changed.")))
+        return True
+    if turn.ask and turn.ask["slot"] == "intent" and _answers_offer(turn, agenda, step, new):
+        return True
+    specialist = specialist_for(step.intent)
+    if specialist.needs_customer and not turn.customer:
+        if new.sure and new.intent != step.intent:
+            return False
+        step.text = f"{step.text}\n{new.text}"[-4000:]
+    elif (new.sure and new.intent == Intent.HUMAN and not _is_short_answer(turn, new)) or not specialist.follows(
+        turn, step, new
+    ):
+        return False
+    else:
+        step.answer = new.text
+    agenda.take_up(step)
+    turn.trace.intent = step.intent
+    return True
+
+
+def _is_short_answer(turn: Turn, new: Step) -> bool:
+    return turn.ask is not None and (read_confirmation(new.text) is not None or pick_choice(new.text, 99) is not None)
+
+
+def _answers_offer(turn: Turn, agenda: Agenda, step: Step, new: Step) -> bool:
+    assert turn.ask
+    offered = {choice["label"].casefold(): choice["value"] for choice in turn.ask["choices"]}
+    intents, agrees = list(offered.values()), read_confirmation(new.text)
+    place = 0 if agrees else pick_choice(new.text, len(intents))
+    if picked := offered.get(new.text.casefold()) or (place is not None and intents[place]):
+        _take_choice(turn, agenda, picked)
+    elif agrees is False and step.intent != UNCLEAR:
+        turn.say(Reply(_("All right. Is there anything else I can help with?")))
+    elif new.sure and new.intent in intents and new.intent != Intent.HUMAN:
+        agenda.todo.append(Step(new.intent, f"{step.text}\n{new.text}", step.memory))
+    else:
+        return False
+    return True
+
+
+def _routed(turn: Turn, new: Step) -> Step:
+    # Later specialists have the first say, as they do for an intent.
+    for specialist in reversed(dict.fromkeys(specialists().values())):
+        if intent := specialist.claim(turn, new):
+            return replace(new, intent=intent, sure=True)
+    return new if new.sure else replace(new, intent=UNCLEAR)
+
+
+def _put_a_person_first(turn: Turn, agenda: Agenda) -> None:
+    """Whatever else the message clearly asks for is still answered, while the customer waits."""
+    asked = any(step.intent == Intent.HUMAN for step in agenda.todo)
+    if asked or (turn.trace.mood == Mood.ANGRY and not team_has_it(turn)):
+        idle = (Intent.HUMAN, Intent.CHITCHAT, Intent.OTHER, Intent.FAQ, UNCLEAR)
+        useful = [step for step in agenda.todo if step.intent not in idle or (asked and step.intent == Intent.FAQ)]
+        agenda.todo = [handoff_step(Ticket.Reason.ASKED if asked else Ticket.Reason.ANGRY), *useful]
+
+
+def run_next(turn: Turn, agenda: Agenda) -> None:
+    """Have the next step answered by its specialist."""
+    step = agenda.next_step()
+    specialist = specialist_for(step.intent)
+    if step.intent not in agenda.wanted:
+        agenda.wanted.append(step.intent)
+    with turn.step(specialist.name) as step.tools:
+        if specialist.needs_customer and not turn.customer:
+            sign_in = _("Please sign in so that I can see your orders. I will carry on as soon as you have.")
+            outcome: Outcome = Reply(sign_in, Ask("sign_in"))
+        else:
+            outcome = specialist.handle(turn, step)
+    if step.intent == Intent.HUMAN:
+        agenda.drop_earlier()
+        agenda.missed = False
+    elif step.failed and _gives_up(turn, agenda):
+        agenda.todo = [handoff_step(Ticket.Reason.NOT_UNDERSTOOD)]
+        return
+    _settle(turn, agenda, step, outcome)
+
+
+def _gives_up(turn: Turn, agenda: Agenda) -> bool:
+    agenda.misses += not agenda.missed
+    agenda.missed = True
+    return agenda.misses >= MOST_MISSES and not team_has_it(turn)
+
+
+def _settle(turn: Turn, agenda: Agenda, step: Step, outcome: Outcome) -> None:
+    if isinstance(outcome, Step):
+        agenda.todo.insert(0, outcome)
+    elif isinstance(outcome, Reply) and _must_be_answered(step, outcome):
+        agenda.asking.append(step)
+        agenda.question = agenda.question or outcome
+    elif outcome is not None:
+        agenda.last = step
+        turn.say(outcome if isinstance(outcome, Reply) else _may_ask(agenda, step, outcome))
+    agenda.waiting[:0] = step.then
+    step.then = []
+
+
+def _must_be_answered(step: Step, reply: Reply) -> bool:
+    return reply.ask is not None and reply.ask.slot != "intent" and not step.optional
+
+
+def _may_ask(agenda: Agenda, step: Step, effect: Effect) -> Effect:
+    """A write that finds things changed may come back with a question, which then goes before any other."""
+
+    def write(conversation: Conversation) -> Reply | None:
+        reply = effect(conversation)
+        if reply and _must_be_answered(step, reply):
+            agenda.asking.insert(0, step)
+            agenda.question = reply
+            return None
+        return reply
+
+    return write
+
+
+def compose(turn: Turn, agenda: Agenda) -> Effect:
+    """All that the turn has to say as one message, with the open question at its end."""
+    output = list(turn.output)
+
+    def say_all(conversation: Conversation) -> Reply | None:
+        said = [item if isinstance(item, Reply) else item(conversation) for item in output]
+        if len(agenda.asking) > 1 and agenda.question and agenda.question.ask and turn.customer:
+            said.append(Reply(_("Let's take one thing at a time.")))
+        replies = [reply for reply in (*said, agenda.question) if reply]
+        agenda.save(turn)
+        if not replies:
+            return None
+        text = "\n\n".join(dict.fromkeys(reply.text for reply in replies))
+        return Reply(text, replies[-1].ask, [card for reply in replies for card in reply.cards])
+
+    return say_all
