@@ -7,15 +7,18 @@ from .text import NOT, before, either, fold
 
 _VERBS = {
     Intent.CANCEL_ORDER: either(
-        r"cancel+(?:ing|ed|ation)?|cancle|canel|call (?:\w+ ){0,2}off|stop (?:the|my|this|that) order|scrap|do(?:n'?t| not) (?:ship|send)(?! (?:\w+ ){0,2}(?:to|back))",
+        r"cancel+(?:ing|ed|ation)?|cancle|canel|call (?:\w+ ){0,2}off|stop (?:the|my|this|that) order|scrap"
+        r"|do(?:n'?t| not) (?:ship|send)(?! (?:\w+ ){0,2}(?:to|back))",
         "取消|别发了|不[要用]发了?(?![到去往])|退单|撤单",
     ),
     Intent.REFUND: either(
-        r"return(?:ing)?|refund(?:ed|ing)?|money back|(?:send|sending|give|take) (?:\w+ ){0,3}back|have (?:the|my) money|reimburse\w*",
+        r"return(?:ing)?|refund(?:ed|ing)?|money back|(?:send|sending|give|take) (?:\w+ ){0,3}back"
+        r"|have (?:the|my) money|reimburse\w*",
         "退(?![单出休换])",
     ),
     Intent.EXCHANGE: either(
-        r"exchang(?:e|ing)|swap(?:ping)?|switch(?!es)|trade|replace(?:ment)?|(?:chang(?:e|ing))(?! (?:of |my )?(?:mind|heart))",
+        r"exchang(?:e|ing)|swap(?:ping)?|switch(?!es)|trade|replace(?:ment)?"
+        r"|(?:chang(?:e|ing))(?! (?:of |my )?(?:mind|heart))",
         "换|改(?!主意|变主意|天)|补发|重发",
     ),
     Intent.CHANGE_ITEMS: either(
@@ -34,7 +37,8 @@ _DENIED = re.compile(
 )
 _REQUEST = re.compile(
     r"^\W*(?:(?:and|also|so|but|oh|ok|wait|btw|first|hey|hi|actually|sorry)\W+)*"
-    r"(?:(?:where|when|what|why|how|which|who)(?:'?s)?|can|could|would|will|do|does|did|is|are|has|have|any|track|check|tell me|show me"
+    r"(?:(?:where|when|what|why|how|which|who)(?:'?s)?|can|could|would|will|do|does|did|is|are|has|have|any|track"
+    r"|check|tell me|show me"
     r"|let me|list|i(?:'d| would)? (?:also )?(?:want|need|like) to (?:know|see|check|talk|speak|ask))\b"
     r"|\?\W*$|[吗呢]\W*$|到哪|在哪|什么|多久|多少|几[天点号]|怎么|有没有|哪些|查|请问|人工"
 )
@@ -52,13 +56,16 @@ _CORRECTS = either(
     "^不|不对|不是|错了|其实|还是|改成|换成|应该是|只",
 )
 _RECEIVED = either(
-    rf"(?<!not )(?<!n't )(?<!nt )(?<!never )(?<!before it )(?<!being )(?<!be )(?:rec[ei]{{2}}ved|arrived|came|showed up|delivered)"
+    r"(?<!not )(?<!n't )(?<!nt )(?<!never )(?<!before it )(?<!being )(?<!be )(?:rec[ei]{2}ved|arrived|came"
+    r"|showed up|delivered)"
     r"|opened|unboxed|tried (?:it|them) on",
     "(?<![没未])(?<!没有)(?:收到|到货|签收|到手|拿到)|试穿|拆开",
 )
 _UNSHIPPED = either(
-    rf"{NOT} (?:been |yet )?(?:shipped|sent|dispatched|gone out|left)|on order|still (?:pending|processing)|pending order"
-    r"|before (?:it|they|you|the order|that)(?:'s|'re|s| is| are| gets?)? (?:ships?|shipped|sends?|sent|go(?:es)? out|leaves?|dispatch\w*)",
+    rf"{NOT} (?:been |yet )?(?:shipped|sent|dispatched|gone out|left)|on order|still (?:pending|processing)"
+    r"|pending order"
+    r"|before (?:it|they|you|the order|that)(?:'s|'re|s| is| are| gets?)? (?:ships?|shipped|sends?|sent"
+    r"|go(?:es)? out|leaves?|dispatch\w*)",
     "[没未]有?发[货出]|还没发|发货之?前|待发货",
 )
 
