@@ -7,10 +7,11 @@ from django.utils import translation
 from langgraph.graph import END, START, StateGraph
 
 from agents.agenda import Agenda
-from agents.reading import language_of, read_message, shop_classifier
+from agents.reading import language_of, read_message
 from agents.specialists import Step, specialists
 from agents.state import Turn
 from agents.supervisor import compose, plan, run_next
+from agents.understanding.shop_classifier import shop_classifier
 
 RECURSION_LIMIT = 30
 

@@ -1,21 +1,18 @@
 """From a typed message to the steps that it asks for."""
 
 import re
-from functools import lru_cache
-
-from django.db.models import Count, Max
 
 from agents.specialists import Step
 from agents.state import Turn
-from agents.understanding.classifier import Classifier, load_classifier
+from agents.understanding.classifier import Classifier
 from agents.understanding.intents import WRITES, Intent
 from agents.understanding.language import detect_language
 from agents.understanding.mood import read_mood
+from agents.understanding.shop_classifier import shop_classifier
 from agents.understanding.slots.answers import read_confirmation
 from agents.understanding.slots.clauses import split_clauses
 from agents.understanding.slots.cues import is_question, named_changes
 from agents.understanding.slots.search import search_terms
-from tickets.models import Correction
 
 MOST_CLAUSES = 8
 # Words that go with any request, and so give a clause no subject of its own.
@@ -23,17 +20,6 @@ _NO_SUBJECT = re.compile(
     r"money|full|card|payment|original|method|asap|refunded|returning|cancelled|whole|entire|everything|set|issue"
     r"|process|label|difference|possible|different|another|size|colou?r|[钱款货]|原路|尽快|全额|申请|差价"
 )
-
-
-def shop_classifier() -> Classifier:
-    """The classifier with what staff have taught it so far."""
-    return _taught(*Correction.objects.aggregate(Count("pk"), Max("updated_at")).values())
-
-
-@lru_cache(maxsize=1)
-def _taught(*_version: object) -> Classifier:
-    corrections = Correction.objects.filter(intent__in=list(Intent)).order_by("updated_at")
-    return load_classifier([(text, Intent(intent)) for text, intent in corrections.values_list("text", "intent")])
 
 
 def language_of(turn: Turn) -> str:
