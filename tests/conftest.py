@@ -1,6 +1,8 @@
 import os
+from importlib import import_module
 
 import pytest
+from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
 from tests.support.desk import LiveDesk
@@ -48,3 +50,16 @@ def browser():
     path = require_program("chromium", "chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup):
+    """Let a test that commits be cleaned up: on SQLite that is a DELETE, which the audit log's trigger refuses."""
+    if connection.vendor == "sqlite":
+        operations, flush = type(connection.ops), type(connection.ops).sql_flush
+        guard = import_module("tickets.migrations.0002_append_only_audit_log").GUARDS["sqlite"][1]
+        operations.sql_flush = lambda *args, **options: [
+            "DROP TRIGGER audit_no_delete",
+            *flush(*args, **options),
+            guard,
+        ]
