@@ -8,6 +8,7 @@ import platformdirs
 from csp.constants import NONE, SELF
 
 from console.data_folder import compiled_locale, open_folder, secret_key
+from console.mail_server import mail_settings
 
 django_stubs_ext.monkeypatch()  # Lets `ModelAdmin[Order]` and the like be written at run time.
 
@@ -94,6 +95,9 @@ MEDIA_ROOT = DATA_DIR / "uploads"
 AUTH_USER_MODEL = "tickets.Staff"
 LOGIN_URL = "admin:login"
 
+EMAIL_URL = "" if DEMO else env.str("EMAIL_URL", "")
+vars().update(mail_settings(EMAIL_URL, env.str("HANDOFF_MAIL_FROM", "")))
+
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LOCALE_PATHS = [PACKAGE / "locale", compiled_locale(PACKAGE / "locale", DATA_DIR)]
@@ -137,12 +141,14 @@ HANDOFF_THREADS = {"quick": env.int("HANDOFF_QUICK_THREADS", 4), "slow": env.int
 HANDOFF_JOBS = {
     "turn": "agents.turn.take_turn",
     "approval": "agents.approval_graph.advance_approval",
+    "mail": "tickets.mail.outbox.deliver",
     "payout": "tickets.payouts.pay_out",
 }
 # What the sweeper does, every second.
 HANDOFF_SWEEPS = [
     "tickets.jobs.wake_stale_jobs",
     "tickets.approvals.deadlines.chase_requests",
+    "tickets.mail.outbox.forget_old_letters",
     "tickets.fulfilment.expire_unpaid_orders",
     "agents.sweeper.excuse_unanswered_messages",
     "tickets.allowances.forget_rested_allowances",

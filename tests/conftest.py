@@ -6,6 +6,7 @@ from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
 from tests.support.desk import LiveDesk
+from tests.support.mail import MailServer, use_mail_server
 from tests.support.programs import redis_server, require_program
 from tests.support.shop import make_shop
 
@@ -25,6 +26,13 @@ def pytest_runtest_makereport():
 @pytest.fixture
 def shop(db):
     return make_shop()
+
+
+@pytest.fixture
+def mail_server(settings):
+    with MailServer() as server:
+        use_mail_server(settings, server.url)
+        yield server
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import tempfile
 
 os.environ["HANDOFF_DATA_DIR"] = scratch = tempfile.mkdtemp(prefix="handoff-tests-")
 atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-for name in ("REDIS_URL", "HANDOFF_DEMO", "HANDOFF_MODEL", "HANDOFF_URL"):
+for name in ("EMAIL_URL", "REDIS_URL", "HANDOFF_DEMO", "HANDOFF_MODEL", "HANDOFF_URL"):
     os.environ.pop(name, None)
 
 from console.settings import *  # noqa: E402, F403

@@ -13,7 +13,15 @@ import httpx
 from tests.support.programs import eventually, free_port
 
 ROOT = Path(__file__).parents[2]
-OWN_SETTINGS = ("DJANGO_SETTINGS_MODULE", "DATABASE_URL", "REDIS_URL", "HANDOFF_MODEL", "HANDOFF_URL", "HANDOFF_DEMO")
+OWN_SETTINGS = (
+    "EMAIL_URL",
+    "DJANGO_SETTINGS_MODULE",
+    "DATABASE_URL",
+    "REDIS_URL",
+    "HANDOFF_MODEL",
+    "HANDOFF_URL",
+    "HANDOFF_DEMO",
+)
 
 
 class LiveDesk:

@@ -8,6 +8,7 @@ from tickets.models.hours import BusinessHours, Holiday
 from tickets.models.inbox import Note, SavedReply, Suggestion
 from tickets.models.job import Job, Pulse
 from tickets.models.learning import Correction, Trace
+from tickets.models.letter import Letter
 from tickets.models.policy import AutoRule, Limit, Policy, Threshold
 from tickets.models.staff import Role, Staff
 from tickets.models.ticket import Alert, Tag, Ticket
@@ -28,6 +29,7 @@ __all__ = [
     "Desk",
     "Holiday",
     "Job",
+    "Letter",
     "Limit",
     "Message",
     "Note",

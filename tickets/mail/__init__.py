@@ -1,0 +1,5 @@
+"""Email out."""
+
+from tickets.mail.outbox import mail_is_set_up, send_mail_later
+
+__all__ = ["mail_is_set_up", "send_mail_later"]
