@@ -12,6 +12,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import translation
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.gzip import gzip_page
@@ -77,10 +78,10 @@ def widget(request: HttpRequest) -> HttpResponse:
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
             labels[language.partition("-")[0]] = {
-                "open": translation.gettext("Open chat"),
-                "close": translation.gettext("Close chat"),
-                "unread": translation.gettext("Open chat, unread messages: {count}"),
-                "title": translation.gettext("Support chat"),
+                "open": _("Open chat"),
+                "close": _("Close chat"),
+                "unread": _("Open chat, unread messages: {count}"),
+                "title": _("Support chat"),
             }
     config = {
         "page": reverse("chat:page"),

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from console.staff import audit, navigation, work
+from console.staff import audit, embed, navigation, work
 from console.staff.requests import compose, queue
 
 app_name = "staff"
@@ -23,6 +23,8 @@ urlpatterns = [
     path("orders/<int:order_id>/paid", work.paid, name="paid"),
     path("audit/", audit.audit, name="audit"),
     path("audit/export.csv", audit.audit_csv, name="audit_csv"),
+    path("embed/", embed.embed, name="embed"),
+    path("embed/secret", embed.rotate_secret, name="rotate_secret"),
     path("counts", navigation.counts, name="counts"),
     path("preferences", navigation.preferences, name="preferences"),
 ]
