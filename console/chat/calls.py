@@ -21,6 +21,7 @@ from tickets.conversations.inbound import Incoming, receive_message
 from tickets.conversations.standing import recent_conversations, standing
 from tickets.conversations.transcript import message_json
 from tickets.identity import sessions
+from tickets.identity.codes import send_code, sign_in_with_code
 from tickets.identity.shop_tokens import sign_in_with_token
 from tickets.models import ChatSession, Conversation
 from tickets.shop.errors import Refusal
@@ -83,6 +84,16 @@ def sign_out(request: HttpRequest) -> None:
 @calls.post("/session/token")
 def present_token(request: HttpRequest, body: Typed) -> Json:
     return session_json(*sign_in_with_token(body.value, sessions.find_session(bearer(request))))
+
+
+@calls.post("/session/email")
+def ask_for_code(request: HttpRequest, body: Typed) -> None:
+    send_code(session_of(request), body.value, client_address(request))
+
+
+@calls.post("/session/code")
+def present_code(request: HttpRequest, body: Typed) -> Json:
+    return session_json(*sign_in_with_code(session_of(request), body.value))
 
 
 @calls.post("/conversations")

@@ -23,6 +23,7 @@ from tickets.conversations.inbound import MAX_TEXT
 from tickets.conversations.uploads import MAX_BYTES
 from tickets.identity.sessions import conversations_of, find_session
 from tickets.identity.shop_tokens import customer_token
+from tickets.mail import mail_is_set_up
 from tickets.models import Attachment, Desk
 from tickets.shop.address import COUNTRIES
 from tickets.shop.models import Customer, Shop
@@ -65,6 +66,7 @@ def page(request: HttpRequest) -> HttpResponseBase:
         "shop_name": Shop.load().name,
         "greeting": localized(desk.greeting, desk.greeting_zh),
         "assistant_on": desk.assistant_on,
+        "offers_code": mail_is_set_up(),
         "max_text": MAX_TEXT,
     }
     return csp_replace({"frame-ancestors": [SELF, *desk.origins]})(render)(request, "chat/page.html", context)
