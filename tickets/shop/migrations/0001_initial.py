@@ -40,6 +40,7 @@ class Migration(migrations.Migration):
                 ('description_zh', models.TextField(blank=True, verbose_name='description in Chinese')),
                 ('published', models.BooleanField(default=True, help_text='Only these are offered in chat.', verbose_name='published')),
                 ('final_sale', models.BooleanField(default=False, help_text='Requests to send it back are flagged for staff.', verbose_name='final sale')),
+                ('key', models.CharField(blank=True, db_index=True, editable=False, max_length=300)),
                 ('updated_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, editable=False, verbose_name='updated')),
             ],
             options={
@@ -94,6 +95,7 @@ class Migration(migrations.Migration):
                 ('on_hold', models.BooleanField(default=False, verbose_name='on hold')),
                 ('version', models.PositiveIntegerField(default=1, editable=False)),
                 ('changed_at', models.DateTimeField(editable=False, null=True)),
+                ('imported', models.JSONField(default=dict, editable=False)),
                 ('customer', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='orders', to='shop.customer', verbose_name='customer')),
             ],
             options={
@@ -142,6 +144,7 @@ class Migration(migrations.Migration):
                 ('status', models.CharField(choices=[('reserved', 'Approved'), ('submitted', 'Submitted'), ('settled', 'Sent'), ('failed', 'Failed'), ('unknown', 'Being checked')], db_index=True, default='reserved', max_length=10, verbose_name='status')),
                 ('reference', models.CharField(blank=True, max_length=255, verbose_name='reference')),
                 ('failure', models.TextField(blank=True, verbose_name='why it failed')),
+                ('imported', models.BooleanField(default=False, editable=False)),
                 ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, null=True, verbose_name='approved')),
                 ('sent_at', models.DateTimeField(blank=True, null=True, verbose_name='sent')),
                 ('order', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='refunds', to='shop.order', verbose_name='order')),
@@ -197,6 +200,8 @@ class Migration(migrations.Migration):
                 ('price', models.PositiveBigIntegerField(verbose_name='price')),
                 ('currency', models.CharField(max_length=3, validators=[tickets.shop.money.validate_currency], verbose_name='currency')),
                 ('stock', models.IntegerField(blank=True, help_text='Leave empty if it is not tracked.', null=True, verbose_name='stock')),
+                ('key', models.CharField(blank=True, editable=False, max_length=300)),
+                ('imported_stock', models.IntegerField(editable=False, null=True)),
                 ('product', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='variants', to='shop.product', verbose_name='product')),
             ],
             options={
@@ -218,6 +223,7 @@ class Migration(migrations.Migration):
                 ('removed', models.PositiveIntegerField(default=0, verbose_name='removed')),
                 ('value', models.PositiveBigIntegerField(verbose_name='charged')),
                 ('replacement', models.BooleanField(default=False, verbose_name='replacement')),
+                ('imported', models.BooleanField(default=False, editable=False)),
                 ('order', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='lines', to='shop.order')),
                 ('variant', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, to='shop.variant', verbose_name='variant')),
             ],

@@ -26,6 +26,8 @@ class Product(models.Model):
     final_sale = models.BooleanField(
         _("final sale"), default=False, help_text=_("Requests to send it back are flagged for staff.")
     )
+    # What the shop that it was imported from knows it by, such as "shopify:linen-shirt".
+    key = models.CharField(max_length=300, blank=True, editable=False, db_index=True)
     updated_at = models.DateTimeField(_("updated"), default=timezone.now, editable=False, db_index=True)
 
     class Meta:
@@ -51,6 +53,9 @@ class Variant(models.Model):
     price = models.PositiveBigIntegerField(_("price"))
     currency = models.CharField(_("currency"), max_length=3, validators=[validate_currency])
     stock = models.IntegerField(_("stock"), null=True, blank=True, help_text=_("Leave empty if it is not tracked."))
+    key = models.CharField(max_length=300, blank=True, editable=False)
+    # The last import's figure. The same figure again is no news, and must not undo what Handoff has moved since.
+    imported_stock = models.IntegerField(null=True, editable=False)
 
     class Meta:
         ordering = ["pk"]

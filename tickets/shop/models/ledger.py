@@ -43,6 +43,8 @@ class Refund(models.Model):
     failure = models.TextField(_("why it failed"), blank=True)
     # The return that has to arrive before this is paid.
     awaits = models.ForeignKey(Return, models.PROTECT, null=True, blank=True, related_name="refunds")
+    # Made in the order's own shop, not through Handoff.
+    imported = models.BooleanField(default=False, editable=False)
     # Empty for an imported refund whose date is not known.
     created_at = models.DateTimeField(_("approved"), null=True, default=timezone.now, db_index=True)
     sent_at = models.DateTimeField(_("sent"), null=True, blank=True)

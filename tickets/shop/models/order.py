@@ -59,6 +59,8 @@ class Order(models.Model):
     version = models.PositiveIntegerField(default=1, editable=False)
     # Set once Handoff has changed the order; an import may be older than that.
     changed_at = models.DateTimeField(null=True, editable=False)
+    # How the last import left it; see `tickets.shop.imports.writer.merge`.
+    imported = models.JSONField(default=dict, editable=False)
 
     class Meta:
         verbose_name = _("order")
@@ -109,6 +111,7 @@ class OrderLine(models.Model):
     # What the customer is charged for `quantity` units, after their share of discount and tax.
     value = models.PositiveBigIntegerField(_("charged"))
     replacement = models.BooleanField(_("replacement"), default=False)
+    imported = models.BooleanField(default=False, editable=False)
 
     class Meta:
         ordering = ["pk"]

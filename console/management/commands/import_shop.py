@@ -1,0 +1,21 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from console.commands import DeskCommand
+from tickets.actors import SYSTEM
+from tickets.imports.running import import_files
+
+
+class Command(DeskCommand):
+    help = "Import products and orders from CSV or xlsx files, each recognised by its columns."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--preview", action="store_true", help="say what would change, and change nothing")
+
+    def handle(self, files: list[Path], preview: bool, **options: Any) -> None:
+        self.stdout.write(str(import_files(files, SYSTEM, save=not preview)))
+        if preview:
+            self.stdout.write("This was a preview. Nothing was changed.")

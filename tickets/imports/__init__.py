@@ -1,0 +1,1 @@
+"""Imports as the desk runs them: paced, audited, and with waiting requests looked at again."""

@@ -1,0 +1,219 @@
+"""Bring a stored order up to date with what its shop states, without undoing anything.
+
+A file does not say when it was exported. So progress (status, shipping, payments, refunds) only moves forwards, and
+`Order.imported` marks the customer, address and items as an import left them: one that no longer matches its mark
+was changed in Handoff, and stays as Handoff has it.
+"""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from tickets.shop.imports.records import OrderRecord
+from tickets.shop.imports.summary import Note
+from tickets.shop.imports.writer.changes import Changes, pair
+from tickets.shop.models import Customer, Order, OrderLine, Refund, Shipment, ShopTask
+
+Status = Order.Status
+
+PROGRESS: list[str] = [Status.UNPAID, Status.PAID, Status.SHIPPED, Status.DELIVERED, Status.CANCELLED]
+LINE_FACTS = ("sku", "price", "quantity", "removed", "value")
+
+
+def digest(facts: object) -> str:
+    return hashlib.blake2b(repr(facts).encode(), digest_size=8).hexdigest()
+
+
+def marks(order: Order, lines: Iterable[OrderLine]) -> dict[str, Any]:
+    return {
+        "customer": digest(order.customer and order.customer.email),
+        "address": digest(sorted(order.address.items())),
+        "items": digest([(line.sku, line.quantity, line.removed, line.value) for line in lines]),
+    }
+
+
+def charges(record: OrderRecord) -> dict[str, Any]:
+    facts = ("currency", "subtotal", "discount", "tax", "shipping", "tax_included", "total")
+    return {fact: getattr(record, fact) for fact in facts}
+
+
+def imported_refund(order: Order, amount: int, record: OrderRecord) -> Refund:
+    when = record.refunded_at
+    return Refund(
+        order=order, amount=amount, status=Refund.Status.SETTLED, created_at=when, sent_at=when, imported=True
+    )
+
+
+class Merge:
+    def __init__(self, order: Order, record: OrderRecord, stated: list[OrderLine], changes: Changes) -> None:
+        self.order, self.record, self.stated, self.changes = order, record, stated, changes
+        self.lines = list(order.lines.all())
+        self.notes: set[Note] = set()
+        now = marks(order, self.lines) if order.changed_at else {}
+        self.changed_here = {part for part, mark in now.items() if mark != order.imported.get(part)}
+        self.refunds_seen: int = order.imported.get("refunded", 0)
+        self.status_is_behind = PROGRESS.index(record.status) < PROGRESS.index(order.status)
+        self.is_behind = self.status_is_behind or (record.refunded < self.refunds_seen and record.states_refunds)
+
+    def run(self, customer: Customer | None, record_digest: str) -> bool:
+        """Returns whether the order changed."""
+        order, record, changes, before = self.order, self.record, self.changes, self.changes.count
+        if record.currency != order.currency and (order.changed_at or order.refunded or self.is_behind):
+            self.notes.add(Note.CURRENCY)
+            return False
+        was_paid_in_full = order.paid == order.total
+        self._merge_details(customer)
+        self._merge_lines()
+        self._merge_status()
+        self._merge_payment(was_paid_in_full)
+        self._merge_refunds()
+        self._merge_shipments()
+        changed = changes.count > before
+        if changed:
+            changes.set(order, version=order.version + 1)
+        fresh = {part: mark for part, mark in marks(order, self.lines).items() if part not in self.changed_here}
+        fresh["refunded"] = max(self.refunds_seen, record.refunded)
+        if not self.is_behind:
+            fresh["record"] = record_digest
+        changes.set(order, imported=order.imported | fresh)
+        return changed
+
+    def _keeps(self, part: str) -> bool:
+        return self.is_behind or part in self.changed_here
+
+    def _merge_details(self, customer: Customer | None) -> None:
+        order, record = self.order, self.record
+        if customer and customer != order.customer:
+            if self._keeps("customer"):
+                self.notes.add(Note.CUSTOMER)
+            else:
+                self.changes.set(order, customer=customer)
+        if record.address:
+            known = {part: order.address[part] for part in ("name", "phone") if part in order.address}
+            address = known | record.address.model_dump()
+            if not self._keeps("address"):
+                self.changes.set(order, address=address)
+            elif address != order.address:
+                self.notes.add(Note.ADDRESS)
+        facts = {fact: getattr(record, fact) for fact in ("payment_reference", "placed_at", "delivered_at")}
+        only_gaps = self.is_behind or order.changed_at
+        self.changes.fill(order, **{f: new for f, new in facts.items() if not (only_gaps and getattr(order, f))})
+
+    def _merge_lines(self) -> None:
+        keys = (
+            lambda line: (line.sku, line.name, line.options, line.price),
+            lambda line: (line.sku, line.name, line.options),
+            lambda line: line.variant_id,
+            lambda line: line.sku,
+        )
+        pairs = list(zip(self.stated, pair(self.stated, self.lines, *keys), strict=True))
+        if self._keeps("items") or (self.order.status == Status.CANCELLED and self.order.changed_at):
+            self._advance_lines(pairs)
+        else:
+            self._replace_lines(pairs)
+
+    def _replace_lines(self, pairs: Sequence[tuple[OrderLine, OrderLine | None]]) -> None:
+        changes, listed = self.changes, {line.pk for _stated, line in pairs if line}
+        for line in self.lines:
+            if line.pk not in listed:
+                self._remove(line)  # The row stays: a waiting request or a shipment may name it.
+        for stated, stored in pairs:
+            if stored is None:
+                stated.order = self.order
+                self.lines.append(changes.add(stated))
+            elif stored.quantity or not stored.removed or self.record.states_refunds:
+                changes.set(stored, **{fact: getattr(stated, fact) for fact in LINE_FACTS})
+                changes.set(stored, shipped=min(max(stored.shipped, stated.shipped), stated.quantity))
+                if stated.variant_id is None or stated.variant_id != stored.variant_id:
+                    changes.fill(stored, variant_id=stated.variant_id, options=stated.options)
+                    changes.fill(stored, name=stated.name if stated.name != stated.sku else "")
+        changes.set(self.order, **charges(self.record))
+
+    def _advance_lines(self, pairs: Sequence[tuple[OrderLine, OrderLine | None]]) -> None:
+        """Keep the items, but hear which have since been shipped or refunded."""
+        held = [
+            sorted((line.sku, line.quantity) for line in side if line.quantity) for side in (self.stated, self.lines)
+        ]
+        if held[0] != held[1]:
+            self.notes.add(Note.ITEMS)
+        if self.order.status == Status.CANCELLED:
+            return
+        for stated, line in pairs:
+            if line and stated.removed and self.record.refunded > self.refunds_seen:
+                self._remove(line)
+            elif line and stated.shipped:
+                shipped = stated.shipped - line.removed if stated.unshipped else line.quantity
+                self.changes.set(line, shipped=max(line.shipped, min(shipped, line.quantity)))
+        # Items put in by Handoff leave with the rest, once staff have made the change in the shop.
+        untold = any(task.kind == ShopTask.Kind.CHANGE and not task.done_at for task in self.order.tasks.all())
+        all_left = self.record.status in (Status.SHIPPED, Status.DELIVERED) and not any(
+            s.unshipped for s in self.stated
+        )
+        for line in self.lines if all_left and not untold else ():
+            if not line.imported and not line.replacement:
+                self.changes.set(line, shipped=line.quantity)
+
+    def _remove(self, line: OrderLine) -> None:
+        self.changes.set(line, removed=line.removed + line.quantity, quantity=0, shipped=0, value=0)
+
+    def _merge_status(self) -> None:
+        if not self.status_is_behind:
+            self.changes.set(self.order, status=self.record.status)
+        elif self.order.status == Status.CANCELLED and any(line.shipped for line in self.stated):
+            self.notes.add(Note.CANCELLED)
+        else:
+            self.notes.add(Note.STATUS)
+
+    def _merge_payment(self, was_paid_in_full: bool) -> None:
+        order, record = self.order, self.record
+        corrected = was_paid_in_full and record.paid == record.total and not order.changed_at and not self.is_behind
+        self.changes.set(order, paid=max(record.paid, order.refunded if corrected else order.paid))
+        if order.paid != record.paid:
+            self.notes.add(Note.MONEY)
+
+    def _merge_refunds(self) -> None:
+        """The shop states one sum. What Handoff's own refunds cannot account for in it was refunded in the shop."""
+        order, record = self.order, self.record
+        if record.refunded > self.refunds_seen:
+            refunds = [refund for refund in order.refunds.all() if refund.status != Refund.Status.FAILED]
+            unexplained = record.refunded - sum(refund.amount for refund in order.refunds.all() if refund.imported)
+            repeated = _best_fit([refund for refund in refunds if not refund.imported], unexplained)
+            amount = min(unexplained - sum(refund.amount for refund in repeated), order.refundable_amount)
+            if amount > 0:
+                self.changes.add(imported_refund(order, amount, record))
+                self.changes.set(order, refunded=order.refunded + amount)
+            waiting = any(refund.status == Refund.Status.RESERVED for refund in refunds)
+            if waiting and unexplained > amount:
+                self.notes.add(Note.REPAID)
+        if order.refunded > record.refunded:
+            self.notes.add(Note.MONEY)
+
+    def _merge_shipments(self) -> None:
+        stated, stored = self.record.shipments, list(self.order.shipments.all())
+        pairs = pair(stated, stored, lambda parcel: parcel.tracking_number)
+        # A parcel that has no number, or whose number the shop has replaced, is the one that it now describes.
+        may_correct = not self.is_behind and not self.order.changed_at
+        spare = [shipment for shipment in stored if shipment not in pairs]
+        for parcel, shipment in zip(stated, pairs, strict=True):
+            fits = (s for s in spare if may_correct or not s.tracking_number or not parcel.tracking_number)
+            if shipment is None and (shipment := next(fits, None)):
+                spare.remove(shipment)
+            facts = asdict(parcel)
+            if shipment:
+                gaps = {fact: new for fact, new in facts.items() if not getattr(shipment, fact)}
+                self.changes.fill(shipment, **(gaps if self.is_behind or shipment.contents else facts))
+            elif parcel.tracking_number or not stored:
+                self.changes.add(Shipment(order=self.order, **facts))
+
+
+def _best_fit(refunds: list[Refund], amount: int) -> tuple[Refund, ...]:
+    """The refunds whose sum comes closest to an amount without passing it."""
+    if sum(refund.amount for refund in refunds) <= amount:
+        return tuple(refunds)
+    sums: dict[int, tuple[Refund, ...]] = {0: ()}
+    for refund in refunds:
+        grown = {total + refund.amount: (*chosen, refund) for total, chosen in sums.items()}
+        sums = {total: chosen for total, chosen in (grown | sums).items() if total <= max(amount, 0)}
+        sums = dict(sorted(sums.items(), reverse=True)[:5000])
+    return sums[max(sums)]

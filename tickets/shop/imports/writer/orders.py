@@ -1,0 +1,109 @@
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from tickets.shop.imports.records import OrderRecord
+from tickets.shop.imports.summary import Note, Summary
+from tickets.shop.imports.writer.changes import Changes, writing
+from tickets.shop.imports.writer.lines import Catalogue, build_lines
+from tickets.shop.imports.writer.merge import Merge, charges, digest, imported_refund, marks
+from tickets.shop.models import Customer, Order, OrderLine, Refund, Shipment
+
+
+def write_orders(
+    records: Sequence[OrderRecord],
+    summary: Summary,
+    *,
+    source: str = Order.Source.IMPORT,
+    route: str = Order.Route.MANUAL,
+    save: bool = True,
+) -> list[int]:
+    """Create or update orders with distinct numbers. Returns the ids of those that existed and have changed."""
+    digests = {record.number: digest(record) for record in records}
+    with writing(save):
+        # An order that was last imported from the very same facts, and not changed here, needs no second look.
+        seen = Order.objects.filter(number__in=digests, source=source, changed_at=None).values_list(
+            "number", "imported"
+        )
+        same = {number for number, last in seen if last.get("record") == digests[number]}
+        summary.orders.add("unchanged", len(same))
+        batch = _Batch([record for record in records if record.number not in same], summary, lock=save)
+        for record in batch.records:
+            if (order := batch.orders.get(record.number)) is None:
+                batch.create(record, digests[record.number], source, route)
+            elif order.source == source:
+                batch.update(order, record, digests[record.number])
+            else:
+                summary.note(Note.TAKEN, record.number)
+        if save:
+            batch.changes.save(Customer, Order, OrderLine, Shipment, Refund)
+    return batch.changed
+
+
+class _Batch:
+    def __init__(self, records: list[OrderRecord], summary: Summary, *, lock: bool) -> None:
+        self.records, self.summary, self.changes = records, summary, Changes()
+        self.changed: list[int] = []
+        customers = Customer.objects.filter(email__in={record.email for record in records}).order_by("pk")
+        orders = Order.objects.filter(number__in=[record.number for record in records]).order_by("pk")
+        if lock:  # Customers before orders, as everywhere, so that no two writers wait for each other.
+            customers, orders = customers.select_for_update(no_key=True), orders.select_for_update(of=["self"])
+        self.customers = {customer.email: customer for customer in customers}
+        orders = orders.select_related("customer").prefetch_related("lines", "shipments", "refunds", "tasks")
+        self.orders = {order.number: order for order in orders}
+        self.catalogue = Catalogue([line for record in records for line in record.lines])
+
+    def create(self, record: OrderRecord, record_digest: str, source: str, route: str) -> None:
+        lines = build_lines(record, self.catalogue)
+        order = Order(
+            number=record.number,
+            customer=self._customer(record),
+            status=record.status,
+            source=source,
+            route=route,
+            payment_reference=record.payment_reference,
+            address=record.address.model_dump() if record.address else {},
+            placed_at=record.placed_at,
+            delivered_at=record.delivered_at,
+            paid=record.paid,
+            refunded=record.refunded,
+            **charges(record),
+        )
+        order.imported = marks(order, lines) | {"record": record_digest, "refunded": record.refunded}
+        self.changes.add(order)
+        for line in lines:
+            line.order = order
+            self.changes.add(line)
+        for parcel in record.shipments:
+            self.changes.add(Shipment(order=order, **asdict(parcel)))
+        if record.refunded:
+            self.changes.add(imported_refund(order, record.refunded, record))
+        self.summary.orders.add("new")
+        if not record.email:
+            self.summary.note(Note.NO_EMAIL, record.number)
+        if any(line.variant_id is None for line in lines):
+            self.summary.note(Note.UNKNOWN_PRODUCT, record.number)
+
+    def update(self, order: Order, record: OrderRecord, record_digest: str) -> None:
+        merge = Merge(order, record, build_lines(record, self.catalogue), self.changes)
+        is_news = order.imported.get("record") != record_digest and not merge.is_behind
+        customer = self._customer(record, correct=is_news)
+        if merge.run(customer, record_digest):
+            self.changed.append(order.pk)
+            self.summary.orders.add("updated")
+        else:
+            self.summary.orders.add("unchanged")
+        for note in merge.notes:
+            self.summary.note(note, order.number)
+
+    def _customer(self, record: OrderRecord, *, correct: bool = False) -> Customer | None:
+        """A new order only fills gaps in what is known of its customer. A corrected one corrects it."""
+        if not record.email:
+            return None
+        if record.email not in self.customers:
+            self.customers[record.email] = self.changes.add(Customer(email=record.email))
+        customer = self.customers[record.email]
+        facts = {"name": record.name, "phone": record.phone}
+        self.changes.fill(
+            customer, **{fact: new for fact, new in facts.items() if correct or not getattr(customer, fact)}
+        )
+        return customer
