@@ -1,4 +1,5 @@
 import os
+from typing import Any
 
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
@@ -6,6 +7,15 @@ from django.core.asgi import get_asgi_application
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "console.settings")
 pages = get_asgi_application()
 
-from console.sockets import socket_routes  # noqa: E402  It imports models, so Django has to be set up first.
+# These import models, so Django has to be set up first.
+from console.api.handler import ApiHandler  # noqa: E402
+from console.sockets import socket_routes  # noqa: E402
 
-application = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(socket_routes)})
+api = ApiHandler()
+
+
+async def http(scope: Any, receive: Any, send: Any) -> None:
+    await (api if scope["path"].startswith("/api/v1/") else pages)(scope, receive, send)
+
+
+application = ProtocolTypeRouter({"http": http, "websocket": URLRouter(socket_routes)})

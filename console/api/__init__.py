@@ -1,7 +1,9 @@
 """The JSON API under /api/v1. A token acts for the shop, which vouches for the customer that it names."""
 
+from typing import Any
+
 from django.core.exceptions import RequestDataTooBig
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 
@@ -9,10 +11,17 @@ from console.api import approvals, conversations, shop
 from console.api.base import TextParser, TokenAuth
 from tickets.shop.errors import Refusal, name_faults
 
-api = NinjaAPI(title="Handoff", version="1", auth=TokenAuth(), parser=TextParser(), docs_url=None, urls_namespace="api")
+api = NinjaAPI(
+    title="Handoff", version="1", auth=TokenAuth(), parser=TextParser(), openapi_url=None, urls_namespace="api"
+)
 api.add_router("/conversations", conversations.router)
 api.add_router("/approvals", approvals.router)
 api.add_router("", shop.router)
+
+
+@api.get("/openapi.json", include_in_schema=False)
+def describe(request: HttpRequest) -> dict[str, Any]:
+    return api.get_openapi_schema()
 
 
 def refuse(request: HttpRequest, detail: str, status: int) -> HttpResponse:
@@ -26,8 +35,9 @@ def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
 
 @api.exception_handler(ValidationError)
 def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    # Each place starts with where the value came from and the view's name for it, which mean nothing to the caller.
-    return refuse(request, name_faults((fault["loc"][2:], fault["msg"]) for fault in error.errors), 422)
+    # Each place starts with where the value came from and the view's name for it, which mean little to the caller.
+    faults = ((fault["loc"][2:] or fault["loc"][1:], fault["msg"]) for fault in error.errors)
+    return refuse(request, name_faults(faults), 404 if error.errors[0]["loc"][0] == "path" else 422)
 
 
 @api.exception_handler(AuthenticationError)
@@ -38,8 +48,3 @@ def unauthenticated(request: HttpRequest, error: AuthenticationError) -> HttpRes
 @api.exception_handler(RequestDataTooBig)
 def too_big(request: HttpRequest, error: RequestDataTooBig) -> HttpResponse:
     return refuse(request, "The request is too large.", 413)
-
-
-@api.exception_handler(Http404)
-def not_found(request: HttpRequest, error: Http404) -> HttpResponse:
-    return refuse(request, "Not found.", 404)

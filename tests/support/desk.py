@@ -97,6 +97,9 @@ class LiveDesk:
     def approve(self, approval):
         """Approve a request, and return it once a worker has dealt with it."""
         self.post(f"/approvals/{approval['id']}/decision", decision="approve", revision=approval["revision"])
+        return self.settled(approval)
+
+    def settled(self, approval):
         return eventually(lambda: (now := self.get(f"/approvals/{approval['id']}"))["status"] != "approved" and now)
 
     def chat(self, customer):
