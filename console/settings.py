@@ -150,6 +150,7 @@ HANDOFF_SWEEPS = [
     "tickets.approvals.deadlines.chase_requests",
     "tickets.mail.outbox.forget_old_letters",
     "tickets.fulfilment.expire_unpaid_orders",
+    "tickets.inbox.triage.wake_snoozed_tickets",
     "agents.sweeper.excuse_unanswered_messages",
     "tickets.allowances.forget_rested_allowances",
     "tickets.identity.sessions.forget_expired_sessions",

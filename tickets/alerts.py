@@ -1,5 +1,23 @@
+"""Calls for staff's attention, and which of them each person has yet to see."""
+
+from django.db.models import F, Max, Q
+
 from tickets import events
-from tickets.models import Alert, Approval, Conversation, Role, Staff
+from tickets.models import Alert, Approval, Conversation, Role, Staff, Ticket
+
+MOST_SHOWN = 20
+LOOK_BACK = 1000
+
+# The request is undecided, the ticket has been waiting ever since, or it is a word from a colleague.
+STILL_CALLING = (
+    Q(approval__status=Approval.Status.PENDING)
+    | Q(kind__in=[Alert.Kind.MENTION, Alert.Kind.ASSIGNED])
+    | Q(
+        approval=None,
+        conversation__ticket__status=Ticket.Status.OPEN,
+        conversation__ticket__waiting_since__lte=F("created_at"),
+    )
+)
 
 
 def alert_staff(
@@ -23,3 +41,26 @@ def alert_staff(
             "role": str(role),
         },
     )
+
+
+def unseen_alerts(staff: Staff) -> list[Alert]:
+    """Newest first, one for each request or conversation, leaving out those that someone has dealt with."""
+    alerts = Alert.objects.filter(STILL_CALLING, pk__gt=staff.seen_alert).order_by("-pk")
+    alerts = alerts.select_related("conversation__customer", "approval__order")
+    roles = [role for role in Role.values if staff.ranks(role)]
+    shared = alerts.filter(staff=None, role__in=roles, pk__gt=_latest_alert() - LOOK_BACK)
+    newest_first = sorted([*alerts.filter(staff=staff)[:MOST_SHOWN], *shared[:MOST_SHOWN]], key=lambda a: -a.pk)
+    unseen: dict[tuple[int, int | None, bool], Alert] = {}
+    for alert in newest_first:
+        unseen.setdefault((alert.conversation_id, alert.approval_id, alert.kind == Alert.Kind.MENTION), alert)
+    return list(unseen.values())[:MOST_SHOWN]
+
+
+def mark_alerts_seen(staff: Staff, until: int) -> None:
+    until = min(until, _latest_alert())
+    Staff.objects.filter(pk=staff.pk, seen_alert__lt=until).update(seen_alert=until)
+    staff.seen_alert = max(staff.seen_alert, until)
+
+
+def _latest_alert() -> int:
+    return Alert.objects.aggregate(latest=Max("pk"))["latest"] or 0

@@ -1,39 +1,108 @@
-"""Passing a conversation between the assistant and staff. Callers hold the conversation's lock."""
+"""Passing a conversation between the assistant and staff. Functions that take a conversation need it locked."""
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tickets import events
-from tickets.alerts import alert_staff
 from tickets.conversations.replies import Reply
-from tickets.models import Alert, Conversation, Ticket
+from tickets.conversations.transcript import locked_conversation, post, speaking_to
+from tickets.inbox.assignment import call_staff
+from tickets.inbox.expectation import what_to_expect
+from tickets.inbox.states import (
+    Status,
+    change,
+    locked_ticket,
+    move,
+    record,
+    ticket_changed,
+    ticket_of,
+    waiting_from_now,
+)
+from tickets.models import Alert, Conversation, Desk, Message, Note, Staff, Ticket
 
-
-def ticket_changed(conversation_id: int) -> None:
-    events.publish(events.STAFF, {"type": "ticket", "id": conversation_id})
+__all__ = ["close_ticket", "customer_wrote", "hand_over", "open_ticket", "take_over", "ticket_changed"]
 
 
 def open_ticket(conversation: Conversation, reason: Ticket.Reason, summary: str = "") -> Ticket:
     """Ask staff to look at a conversation. The assistant goes on helping until one of them takes over."""
-    ticket, created = Ticket.objects.get_or_create(conversation=conversation, defaults={"reason": reason})
-    already_open = not created and ticket.status == Ticket.Status.OPEN
-    if not already_open:
-        ticket.status, ticket.opened_at = Ticket.Status.OPEN, timezone.now()
-    if not (already_open and ticket.reason == reason):
-        alert_staff(Alert.Kind.HANDOFF, conversation, staff=ticket.assignee)
-    ticket.reason, ticket.summary = reason, summary or ticket.summary
-    ticket.save()
-    ticket_changed(conversation.pk)
+    ticket = ticket_of(conversation)
+    is_news = not (ticket and ticket.status == Status.OPEN and ticket.reason == reason)
+    ticket = _open(conversation, ticket, reason)
+    change(ticket, reason=reason, summary=summary or ticket.summary)
+    if is_news:
+        record(conversation, Note.Kind.OPENED, None, reason)
+        call_staff(ticket, Alert.Kind.HANDOFF)
     return ticket
 
 
 def hand_over(conversation: Conversation, reason: Ticket.Reason, summary: str = "") -> Reply:
     """Open a ticket, and word what the customer can expect."""
     open_ticket(conversation, reason, summary)
-    return Reply(_("I have passed this conversation to our team. A person will reply here."))
+    return Reply.of(_("I have passed this conversation to our team."), what_to_expect(conversation))
 
 
 def customer_wrote(conversation: Conversation) -> None:
-    if conversation.with_staff:
-        Ticket.objects.filter(pk=conversation.pk).update(status=Ticket.Status.OPEN)
-        ticket_changed(conversation.pk)
+    ticket = ticket_of(conversation)
+    if ticket is None or ticket.status == Status.CLOSED:
+        return
+    if ticket.status == Status.OPEN:
+        change(ticket)
+    else:
+        move(ticket, Status.OPEN)
+        call_staff(ticket, Alert.Kind.REPLY)
+
+
+def take_over(conversation_id: int, staff: Staff) -> None:
+    with locked_conversation(conversation_id) as conversation:
+        if conversation.with_staff:
+            return
+        silence_assistant(conversation, staff)
+        with speaking_to(conversation):
+            joined = _("%(name)s has joined the conversation.") % {"name": staff.name}
+        post(conversation, Message.Author.SYSTEM, Reply(joined))
+
+
+def silence_assistant(conversation: Conversation, staff: Staff) -> Ticket:
+    """Give a conversation to staff. Raising the fence drops whatever reply the assistant is composing."""
+    ticket = ticket_of(conversation)
+    if ticket and conversation.with_staff:
+        return ticket
+    conversation.with_staff, conversation.fence = True, conversation.fence + 1
+    conversation.answered_seq = conversation.customer_seq
+    # Staff's own question about a waiting request stays open.
+    if not conversation.messages.filter(seq=conversation.open_ask or 0, ask__has_key="approval").exists():
+        conversation.open_ask = None
+    conversation.save(update_fields=["with_staff", "fence", "answered_seq", "open_ask"])
+    ticket = _open(conversation, ticket, Ticket.Reason.TAKEN_OVER)
+    change(ticket, assignee=staff)
+    record(conversation, Note.Kind.TAKEN_OVER, staff)
+    return ticket
+
+
+def close_ticket(conversation_id: int, staff: Staff) -> None:
+    """Close a ticket, and hand its conversation back if staff had it."""
+    with locked_ticket(conversation_id) as ticket:
+        if ticket.status == Status.CLOSED:
+            return
+        move(ticket, Status.CLOSED, closed_at=timezone.now(), closed_by=staff)
+        record(ticket.conversation, Note.Kind.CLOSED, staff)
+        if ticket.conversation.with_staff:
+            _hand_back(ticket.conversation)
+
+
+def _hand_back(conversation: Conversation) -> None:
+    """The assistant starts afresh from the next message. It reads what staff said from the transcript."""
+    with speaking_to(conversation):
+        if Desk.load().assistant_on:
+            words = _("Our team has left the conversation. The assistant is here if you need anything else.")
+        else:
+            words = _("Our team has left the conversation. Write again if you need anything else.")
+    afresh = {"with_staff": False, "dialogue": {}, "answered_seq": conversation.customer_seq}
+    post(conversation, Message.Author.SYSTEM, Reply(words), **afresh)
+
+
+def _open(conversation: Conversation, ticket: Ticket | None, reason: Ticket.Reason) -> Ticket:
+    if ticket is None:
+        return Ticket.objects.create(conversation=conversation, reason=reason, **waiting_from_now())
+    if ticket.status != Status.OPEN:
+        move(ticket, Status.OPEN)
+    return ticket

@@ -1,0 +1,1 @@
+"""Staff's side of conversations: tickets, replies, notes, lists and search."""
