@@ -5,7 +5,7 @@ from channels.sessions import SessionMiddlewareStack
 from django.urls import path, re_path
 
 from console.chat.socket import ChatSocket
-from console.staff.socket import StaffSocket
+from console.staff.inbox.socket import WatchingSocket
 
 
 class NoSuchSocket(AsyncWebsocketConsumer):
@@ -15,6 +15,6 @@ class NoSuchSocket(AsyncWebsocketConsumer):
 
 socket_routes: list[Any] = [
     path("ws/conversations/<int:conversation_id>", ChatSocket.as_asgi()),
-    path("ws/staff", SessionMiddlewareStack(StaffSocket.as_asgi())),
+    path("ws/staff", SessionMiddlewareStack(WatchingSocket.as_asgi())),
     re_path("", NoSuchSocket.as_asgi()),
 ]

@@ -13,13 +13,11 @@ from tickets.inbox.states import (
     locked_ticket,
     move,
     record,
-    ticket_changed,
     ticket_of,
     waiting_from_now,
 )
+from tickets.inbox.states import ticket_changed as ticket_changed
 from tickets.models import Alert, Conversation, Desk, Message, Note, Staff, Ticket
-
-__all__ = ["close_ticket", "customer_wrote", "hand_over", "open_ticket", "take_over", "ticket_changed"]
 
 
 def open_ticket(conversation: Conversation, reason: Ticket.Reason, summary: str = "") -> Ticket:

@@ -1,10 +1,11 @@
-from django.urls import path
+from django.urls import include, path
 
 from console.staff import audit, embed, navigation, work
 from console.staff.requests import compose, queue
 
 app_name = "staff"
 urlpatterns = [
+    path("", include("console.staff.inbox.urls")),
     path("requests/", queue.queue, name="requests"),
     path("requests/entries", queue.entries, name="request_entries"),
     path("requests/card", queue.card, name="first_request_card"),

@@ -46,7 +46,7 @@ def place_in_queue(ticket: Ticket) -> int | None:
     queue = Ticket.objects.filter(status=Ticket.Status.OPEN, conversation__with_staff=False)
     if not queue.filter(pk=ticket.pk).exists():
         return None
-    return queue.filter(opened_at__lte=ticket.opened_at).count()
+    return queue.filter(waiting_since__lte=ticket.waiting_since).count()
 
 
 def _request(approval: Approval) -> dict[str, Any]:

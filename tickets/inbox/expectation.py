@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from tickets.inbox.assignment import staff_on_duty
 from tickets.inbox.hours import DAY, Schedule
+from tickets.mail import mail_is_set_up
 from tickets.models import Conversation
 
 
@@ -27,6 +28,8 @@ def what_to_expect(conversation: Conversation) -> str:
 
 def _away(conversation: Conversation, due: datetime, schedule: Schedule) -> str:
     names = {"time": _spell_out(due, schedule)}
+    if conversation.customer_id and mail_is_set_up():
+        return _("Nobody is available right now. You can expect an answer by %(time)s, here or by email.") % names
     return _("Nobody is available right now. You can expect an answer here by %(time)s.") % names
 
 

@@ -86,4 +86,4 @@ def entries(conversation_ids: Iterable[int]) -> list[Entry]:
     ]
 
 
-_TICKET_COLUMNS = [f"ticket__{name}" for name in ("status", "reason", "priority", "reply_due_at", "snoozed_until")]
+_TICKET_COLUMNS = [f"ticket__{name}" for name in ("status", "reason", "priority", "first_reply_at", "reply_due_at")]

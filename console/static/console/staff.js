@@ -14,9 +14,9 @@
     setTimeout(() => bursts.delete(name) && emit(name), 120);
   }
 
-  let failures = 0;
+  let socket, failures = 0;
   function connect() {
-    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws/staff`);
+    socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws/staff`);
     socket.onopen = () => {
       failures = 0;
       document.getElementById("offline").hidden = true;
@@ -35,6 +35,7 @@
     };
   }
   connect();
+  body.addEventListener("live-send", ({ detail }) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(detail)));
 
   const dismissSoon = (toast) => setTimeout(() => toast.remove(), toast.matches(".error") ? 10000 : 4000);
   document.querySelectorAll(".toast:not(#offline)").forEach(dismissSoon);

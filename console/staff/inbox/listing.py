@@ -1,0 +1,85 @@
+"""The first pane: a view, a tag or a search, a page at a time."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from django.urls import reverse
+from django.utils.html import format_html_join
+
+from console.staff.access import StaffRequest
+from console.staff.inbox.forms import number
+from tickets.inbox.lists import MOST_COUNTED, Entry, View, entries, ids_in, ids_tagged, view_counts
+from tickets.inbox.search import matched_texts, search_conversations, search_terms
+from tickets.models import Tag
+from tickets.shop.errors import Refusal
+
+PAGE = 30
+BEFORE_MATCH, EXCERPT = 24, 160
+
+
+@dataclass(frozen=True)
+class Row:
+    entry: Entry
+    url: str
+    words: str
+
+
+def list_context(request: StaffRequest) -> dict[str, Any]:
+    query, page = request.GET.get("q", "").strip(), max(number(request.GET, "page", 1), 1)
+    tag = Tag.objects.filter(pk=number(request.GET, "tag")).first() if request.GET.get("tag") else None
+    view = View(request.GET["view"]) if request.GET.get("view") in View.values else View.OPEN
+    which = urlencode({"q": query} if query else {"tag": tag.pk} if tag else {"view": view})
+    place = which + (f"&page={page}" if page > 1 else "")
+    # One more than fits, to know whether there is a next page without counting.
+    window, refusal = slice((page - 1) * PAGE, page * PAGE + 1), ""
+    try:
+        if query:
+            rows = _found(query, window, place)
+        else:
+            ids = ids_tagged(tag.pk) if tag else ids_in(view, request.user)
+            rows = [Row(entry, _link(entry, place), entry.words) for entry in entries(ids[window])]
+    except Refusal as error:
+        rows, refusal = [], str(error)
+    counts = view_counts(request.user)
+    return {
+        "view": None if query or tag else view,
+        "views": [(each, _shown(counts.get(each, 0))) for each in View],
+        "query": query,
+        "tag": tag,
+        "which": which,
+        "place": place,
+        "rows": rows[:PAGE],
+        "refusal": refusal,
+        "previous_page": page - 1,
+        "next_page": page + 1 if len(rows) > PAGE else 0,
+    }
+
+
+def _shown(count: int) -> str:
+    return f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count or "")
+
+
+def _link(entry: Entry, place: str) -> str:
+    return f"{reverse('staff:inbox')}{entry.conversation.pk}?{place}"
+
+
+def _found(query: str, window: slice, place: str) -> list[Row]:
+    matches = {match.conversation_id: match for match in search_conversations(query)[window]}
+    texts, terms = matched_texts(list(matches.values())), search_terms(query)
+    rows = []
+    for entry in entries(matches):
+        pk = entry.conversation.pk
+        at = f"&at={matches[pk].seq}" if matches[pk].seq else ""
+        rows.append(Row(entry, _link(entry, place + at), excerpt(texts.get(pk, entry.words), terms)))
+    return rows
+
+
+def excerpt(text: str, terms: list[str]) -> str:
+    """The text from just before its first term, with the terms marked."""
+    pattern = re.compile(f"({'|'.join(map(re.escape, terms))})", re.IGNORECASE)
+    start = max(first.start() - BEFORE_MATCH, 0) if (first := pattern.search(text)) else 0
+    pieces = pattern.split(("…" if start else "") + text[start : start + EXCERPT])
+    marked = format_html_join("", "{}<mark>{}</mark>", zip(pieces[::2], pieces[1::2], strict=False))
+    return marked + format_html_join("", "{}", [pieces[-1:]])

@@ -1,0 +1,108 @@
+"""The inbox's page, and the parts of it that `inbox.js` fetches again when something changes."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from agents.understanding.intents import Intent
+from console.staff.access import StaffRequest, is_htmx, staff_page
+from console.staff.inbox.forms import number
+from console.staff.inbox.listing import list_context
+from tickets.conversations.inbound import MAX_TEXT
+from tickets.conversations.transcript import no_such_conversation
+from tickets.inbox.answering import saved_replies_for
+from tickets.inbox.lists import entries
+from tickets.inbox.timeline import timeline
+from tickets.models import Approval, Conversation, Desk, Staff, Tag, Ticket
+from tickets.shop.orders import orders_of
+
+PAGE = 50
+# How far back a search result or a page that has stayed open can reach in one request.
+FURTHEST = 500
+BESIDE = 5
+
+
+@staff_page()
+def inbox(request: StaffRequest) -> HttpResponse:
+    return render(request, "staff/inbox/page.html", list_context(request) | _menus() | _tags())
+
+
+@staff_page()
+def live_list(request: StaffRequest) -> HttpResponse:
+    return render(request, "staff/inbox/list.html", list_context(request))
+
+
+@staff_page()
+def conversation(request: StaffRequest, conversation_id: int) -> HttpResponse:
+    opened = _find(conversation_id)
+    after, at = max(opened.last_seq - PAGE, 0), number(request.GET, "at", 0)
+    start = max(min(at - 3, after), after - FURTHEST, 0) if at else after
+    context = _conversation_context(opened, after) | {
+        "at": at,
+        "start": start,
+        "older": timeline(opened, start, after) if start < after else [],
+        "saved_replies": saved_replies_for(opened, request.user),
+        "max_text": MAX_TEXT,
+    }
+    if is_htmx(request):
+        return render(request, "staff/inbox/open.html", context)
+    return render(request, "staff/inbox/page.html", list_context(request) | context | _tags())
+
+
+@staff_page()
+def live_conversation(request: StaffRequest, conversation_id: int) -> HttpResponse:
+    opened = _find(conversation_id)
+    after = max(number(request.GET, "after"), opened.last_seq - FURTHEST)
+    return render(request, "staff/inbox/live.html", _conversation_context(opened, after))
+
+
+@staff_page()
+def earlier(request: StaffRequest, conversation_id: int) -> HttpResponse:
+    opened, until = _find(conversation_id), number(request.GET, "until")
+    start = max(until - PAGE, 0)
+    context = {"conversation": opened, "start": start, "older": timeline(opened, start, until), "intents": list(Intent)}
+    return render(request, "staff/inbox/earlier.html", context)
+
+
+def _find(conversation_id: int) -> Conversation:
+    found = Conversation.objects.select_related("customer", "ticket__assignee").filter(pk=conversation_id).first()
+    if found is None:
+        raise no_such_conversation()
+    return found
+
+
+def _menus() -> dict[str, Any]:
+    return {"colleagues": list(Staff.objects.filter(is_active=True)), "priorities": list(Ticket.Priority)}
+
+
+def _tags() -> dict[str, Any]:
+    return {"known_tags": Tag.objects.values_list("name", flat=True)[:200]}
+
+
+def _conversation_context(opened: Conversation, after: int) -> dict[str, Any]:
+    return (
+        _menus()
+        | _customer_context(opened)
+        | {
+            "conversation": opened,
+            "ticket": getattr(opened, "ticket", None),
+            "after": after,
+            "moments": timeline(opened, after, opened.last_seq),
+            "intents": list(Intent),
+            "assistant_on": Desk.load().assistant_on,
+        }
+    )
+
+
+def _customer_context(opened: Conversation) -> dict[str, Any]:
+    customer = opened.customer
+    requests = Approval.objects.filter(**({"customer": customer} if customer else {"conversation": opened}))
+    context = {"customer": customer, "requests": requests.select_related("order").order_by("-pk")[:BESIDE]}
+    if customer is None:
+        return context
+    others = customer.conversations.filter(last_seq__gt=0).exclude(pk=opened.pk).order_by("-pk")
+    return context | {
+        "orders": orders_of(customer)[:BESIDE],
+        "others": entries(others.values_list("pk", flat=True)[:BESIDE]),
+    }
