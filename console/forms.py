@@ -10,6 +10,12 @@ from tickets.shop.errors import Refusal
 from tickets.shop.money import to_major, to_minor
 
 
+def require_valid(form: forms.BaseForm) -> None:
+    """For small forms that are not shown again: their faults become one refusal."""
+    if not form.is_valid():
+        raise Refusal(" ".join(str(error) for errors in form.errors.values() for error in errors))
+
+
 def minor_units(amount: Decimal, currency: str) -> int:
     try:
         return to_minor(amount, currency)

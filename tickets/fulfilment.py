@@ -16,6 +16,7 @@ from tickets.shop.errors import Conflict
 from tickets.shop.ledger import add_payment
 from tickets.shop.models import Order, Return, Shipment, ShopTask
 from tickets.shop.money import format_money
+from tickets.shop.orders import require_version
 from tickets.shop.shipping import add_shipment, mark_delivered, receive_goods
 from tickets.shop.text import storable
 
@@ -24,9 +25,10 @@ def orders_to_collect() -> QuerySet[Order]:
     return Order.objects.filter(total__gt=F("paid")).exclude(status=Order.Status.CANCELLED)
 
 
-def record_payment(order_id: int, actor: Actor, amount: int, reference: str) -> None:
+def record_payment(order_id: int, actor: Actor, amount: int, reference: str, version: int | None = None) -> None:
     with locked_order(order_id) as locked:
         order = locked.order
+        require_version(order, version)
         add_payment(order, amount, storable(reference))
         record(Event.PAYMENT, actor, order, amount, reference=storable(reference))
         locked.tell(
@@ -38,9 +40,12 @@ def record_payment(order_id: int, actor: Actor, amount: int, reference: str) -> 
     recheck_requests_on(order_id)
 
 
-def ship_order(order_id: int, actor: Actor, shipment: Shipment, units: dict[int, int] | None = None) -> None:
+def ship_order(
+    order_id: int, actor: Actor, shipment: Shipment, units: dict[int, int] | None = None, version: int | None = None
+) -> None:
     """Ship the given units by line id, or all that are left."""
     with locked_order(order_id) as locked:
+        require_version(locked.order, version)
         add_shipment(locked.order, shipment, units)
         record(Event.SHIPPED, actor, locked.order, units=sum(shipment.contents.values()))
         locked.tell(

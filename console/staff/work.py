@@ -13,14 +13,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from console.forms import MoneyField
+from console.forms import MoneyField, require_valid
 from console.staff.access import StaffRequest, go_back, staff_page
+from console.staff.shipments import ShipmentForm
 from tickets.approvals.wording import preview_rows
 from tickets.fulfilment import complete_task, orders_to_collect, receive_return, record_payment, ship_order
 from tickets.models import Approval, Role
 from tickets.payouts import mark_refund_failed, mark_refund_sent, refunds_to_pay
-from tickets.shop.errors import Conflict, Refusal
-from tickets.shop.models import Order, Refund, Return, Shipment, ShopTask
+from tickets.shop.errors import Conflict
+from tickets.shop.models import Order, Refund, Return, ShopTask
 from tickets.shop.orders import with_lines
 from tickets.shop.shipping import orders_to_ship
 
@@ -46,16 +47,11 @@ LISTS = {
 
 class PaymentForm(forms.Form):
     reference = forms.CharField(max_length=255)
+    version = forms.IntegerField(required=False)
 
     def __init__(self, data: Any, order: Order) -> None:
         super().__init__(data)
         self.fields["amount"] = MoneyField(order.currency)
-
-
-class ShipmentForm(forms.ModelForm[Shipment]):
-    class Meta:
-        model = Shipment
-        fields = ["carrier", "tracking_number"]
 
 
 @staff_page()
@@ -75,11 +71,6 @@ def work(request: StaffRequest, name: str = "") -> HttpResponse:
 def _done(request: StaffRequest, order: Order) -> HttpResponse:
     messages.success(request, _("Order %(order)s: saved.") % {"order": order})
     return go_back(request)
-
-
-def _require_valid(form: forms.BaseForm) -> None:
-    if not form.is_valid():
-        raise Refusal(" ".join(str(error) for errors in form.errors.values() for error in errors))
 
 
 @staff_page()
@@ -111,11 +102,10 @@ def task_done(request: StaffRequest, task_id: int) -> HttpResponse:
 @staff_page()
 @require_POST
 def shipped(request: StaffRequest, order_id: int) -> HttpResponse:
-    order, form = get_object_or_404(Order, pk=order_id), ShipmentForm(request.POST)
-    _require_valid(form)
-    if request.POST.get("version") != str(order.version):
-        raise Conflict(_("This order has changed since you opened the list. Please look at it again."))
-    ship_order(order.pk, request.actor, form.save(commit=False))
+    order = get_object_or_404(Order, pk=order_id)
+    form = ShipmentForm(request.POST, order)
+    require_valid(form)
+    ship_order(order.pk, request.actor, form.save(commit=False), form.units(), form.cleaned_data["version"])
     return _done(request, order)
 
 
@@ -132,6 +122,6 @@ def received(request: StaffRequest, return_id: int) -> HttpResponse:
 def paid(request: StaffRequest, order_id: int) -> HttpResponse:
     order = get_object_or_404(Order, pk=order_id)
     form = PaymentForm(request.POST, order)
-    _require_valid(form)
-    record_payment(order.pk, request.actor, form.cleaned_data["amount"], form.cleaned_data["reference"])
+    require_valid(form)
+    record_payment(order.pk, request.actor, **form.cleaned_data)
     return _done(request, order)

@@ -66,5 +66,7 @@ class AuditEntry(models.Model):
             f"{line['quantity']} × {' → '.join(line[sku] for sku in ('sku', 'new_sku') if sku in line)}"
             for line in self.facts.get("lines", ())
         )
-        others = (f"{name}: {value}" for name, value in self.facts.items() if name not in ("kind", "revision", "lines"))
-        return "; ".join([*lines, *others])
+        changes = (f"{name}: {old or '—'} → {new or '—'}" for name, (old, new) in self.facts.get("changes", {}).items())
+        unlisted = ("kind", "revision", "lines", "changes")
+        others = (f"{name}: {value}" for name, value in self.facts.items() if name not in unlisted)
+        return "; ".join([*lines, *others, *changes])

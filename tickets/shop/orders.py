@@ -8,11 +8,12 @@ from django.db.models import F, Prefetch, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tickets.shop.errors import NotFound
+from tickets.shop.errors import Conflict, NotFound
 from tickets.shop.models import Customer, Order, OrderLine
 from tickets.shop.text import storable
 
 NEWEST_FIRST = (F("placed_at").desc(nulls_last=True), "-pk")
+DATES = ("placed_at", "delivered_at", "expires_at")
 
 
 def with_lines(orders: QuerySet[Order]) -> QuerySet[Order]:
@@ -38,6 +39,12 @@ def no_such_order(number: str) -> NotFound:
 def lock_order(order_id: int) -> Order:
     """Read an order afresh, and keep other writers off it until the transaction ends."""
     return with_lines(Order.objects.select_for_update()).get(pk=order_id)
+
+
+def require_version(order: Order, version: int | None) -> None:
+    """Refuse a form that was opened before the locked order last changed, or is sent a second time."""
+    if version not in (None, order.version):
+        raise Conflict(_("This order has changed since you opened it. Please look at it again."))
 
 
 def save_change(order: Order, **changes: Any) -> None:
@@ -93,4 +100,8 @@ def order_facts(order: Order) -> dict[str, Any]:
         "total": order.total,
         "paid": order.paid,
         "refunded": order.refunded,
+        "customer": order.customer.email if order.customer else "",
+        "tracking": "; ".join(map(str, order.shipments.all())),
+        "payment_reference": order.payment_reference,
+        **{name: (moment := getattr(order, name)) and moment.isoformat() for name in DATES},
     }

@@ -1,8 +1,11 @@
 """Everything that staff need in front of them to decide one request."""
 
 from collections import Counter
+from datetime import datetime
 from typing import Any, NamedTuple
 
+from django.utils import timezone
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from tickets.actors import Actor
@@ -13,7 +16,7 @@ from tickets.models import Approval, Attachment
 from tickets.shop.errors import Refusal
 from tickets.shop.models import Order, Refund
 from tickets.shop.money import format_money
-from tickets.shop.orders import with_lines
+from tickets.shop.orders import DATES, with_lines
 from tickets.shop.preview import Preview
 
 RECENT_MESSAGES = 12
@@ -53,6 +56,8 @@ def before_and_after(order: Order | None, preview: Preview) -> list[Change]:
 def changes_since(approval: Approval) -> list[Change]:
     """How the order moved while the request waited."""
     words = {"status": _("Status"), "address": _("Address"), "items": _("Items"), "shipped": _("Units shipped")}
+    words |= {"customer": _("Customer"), "tracking": _("Tracking number"), "payment_reference": _("Reference")}
+    words |= {name: str(capfirst(Order._meta.get_field(name).verbose_name)) for name in DATES}  # type: ignore[union-attr]
     amounts = {
         "total": _("Total"),
         "paid": _("Paid"),
@@ -64,6 +69,10 @@ def changes_since(approval: Approval) -> list[Change]:
     def show(fact: str, value: Any) -> object:
         if fact in amounts:
             return format_money(value, approval.currency)
+        if value in ("", None):
+            return "—"
+        if fact in DATES:
+            return f"{timezone.localtime(datetime.fromisoformat(value)):%Y-%m-%d %H:%M}"
         return Order.Status(value).label if fact == "status" else value
 
     return [

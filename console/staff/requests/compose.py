@@ -26,10 +26,11 @@ def _number(typed: str | None) -> int:
 
 @staff_page()
 def new_request(request: StaffRequest) -> HttpResponse:
-    """For `?order=ID` or `?conversation=ID`, starting from `?kind=`."""
+    """For `?order=ID`, `?conversation=ID` or `?customer=ID`, starting from `?kind=`."""
     order = with_lines(Order.objects.filter(pk=_number(request.GET.get("order")))).first()
     conversation = Conversation.objects.filter(pk=_number(request.GET.get("conversation"))).first()
-    customer = order.customer if order else conversation.customer if conversation else None
+    named = Customer.objects.filter(pk=_number(request.GET.get("customer")))
+    customer = order.customer if order else conversation.customer if conversation else named.first()
     kinds = [
         kind
         for kind in action_kinds()

@@ -69,7 +69,9 @@
     target.closest("[data-closes]")?.closest("dialog").close();
   });
 
+  // A page whose path is under no sidebar link names the one that it belongs to with data-under.
+  const here = document.querySelector("[data-under]")?.dataset.under || location.pathname;
   for (const link of document.querySelectorAll(".sidebar .links a[href^='/']")) {
-    if (location.pathname.startsWith(link.pathname)) link.setAttribute("aria-current", "page");
+    if (here.startsWith(link.pathname)) link.setAttribute("aria-current", "page");
   }
 })();

@@ -75,12 +75,12 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('number', models.CharField(max_length=100, unique=True, verbose_name='number')),
-                ('status', models.CharField(choices=[('unpaid', 'Awaiting payment'), ('paid', 'Being prepared'), ('shipped', 'Shipped'), ('delivered', 'Delivered'), ('cancelled', 'Cancelled')], db_index=True, max_length=10, verbose_name='status')),
+                ('status', models.CharField(choices=[('unpaid', 'Awaiting payment'), ('paid', 'Being prepared'), ('shipped', 'Shipped'), ('delivered', 'Delivered'), ('cancelled', 'Cancelled')], max_length=10, verbose_name='status')),
                 ('source', models.CharField(choices=[('handoff', 'Placed in Handoff'), ('import', 'Imported')], default='handoff', max_length=20, verbose_name='source')),
                 ('route', models.CharField(choices=[('manual', 'Paid by staff'), ('sandbox', 'Play money')], default='manual', max_length=20, verbose_name='refund route')),
                 ('payment_reference', models.CharField(blank=True, max_length=255, verbose_name='payment reference')),
                 ('address', models.JSONField(blank=True, default=dict, verbose_name='address')),
-                ('placed_at', models.DateTimeField(blank=True, db_index=True, null=True, verbose_name='placed')),
+                ('placed_at', models.DateTimeField(blank=True, null=True, verbose_name='placed')),
                 ('delivered_at', models.DateTimeField(blank=True, null=True, verbose_name='delivered')),
                 ('expires_at', models.DateTimeField(blank=True, db_index=True, null=True, verbose_name='pay by')),
                 ('currency', models.CharField(max_length=3, validators=[tickets.shop.money.validate_currency], verbose_name='currency')),
@@ -237,6 +237,22 @@ class Migration(migrations.Migration):
             model_name='order',
             index=models.Index(condition=models.Q(('total__gt', models.F('paid')), models.Q(('status', 'cancelled'), _negated=True)), fields=['id'], name='orders_with_amount_due'),
         ),
+        migrations.AddIndex(
+            model_name='order',
+            index=models.Index(models.Func('placed_at', output_field=models.DateTimeField(), template="COALESCE(%(expressions)s, '1970-01-01')"), models.F('id'), name='orders_by_date'),
+        ),
+        migrations.AddIndex(
+            model_name='order',
+            index=models.Index(models.F('status'), models.Func('placed_at', output_field=models.DateTimeField(), template="COALESCE(%(expressions)s, '1970-01-01')"), models.F('id'), name='orders_by_status'),
+        ),
+        migrations.AddIndex(
+            model_name='order',
+            index=models.Index(models.Func('placed_at', output_field=models.DateTimeField(), template="COALESCE(%(expressions)s, '1970-01-01')"), models.F('id'), condition=models.Q(('on_hold', True)), name='orders_on_hold'),
+        ),
+        migrations.AddIndex(
+            model_name='order',
+            index=models.Index(models.Func('placed_at', output_field=models.DateTimeField(), template="COALESCE(%(expressions)s, '1970-01-01')"), models.F('id'), condition=models.Q(('refunded__gt', 0)), name='orders_refunded'),
+        ),
         migrations.AddConstraint(
             model_name='order',
             constraint=models.CheckConstraint(condition=models.Q(('refunded__lte', models.F('paid'))), name='refunds_within_paid'),
@@ -246,8 +262,16 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(condition=models.Q(('amount__gt', 0)), name='refund_is_positive'),
         ),
         migrations.AddIndex(
+            model_name='shipment',
+            index=models.Index(fields=['tracking_number'], name='shipments_by_tracking'),
+        ),
+        migrations.AddIndex(
             model_name='orderline',
             index=models.Index(condition=models.Q(('replacement', True)), fields=['order'], name='replacement_lines'),
+        ),
+        migrations.AddIndex(
+            model_name='orderline',
+            index=models.Index(fields=['sku', 'order'], name='lines_by_sku'),
         ),
         migrations.AddConstraint(
             model_name='orderline',

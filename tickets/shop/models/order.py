@@ -1,5 +1,5 @@
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F, Func, Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -8,6 +8,9 @@ from tickets.shop.models.catalogue import Variant, title_of
 from tickets.shop.models.customer import Customer
 from tickets.shop.money import validate_currency
 from tickets.shop.text import localized
+
+# Sorts an order with no date as the oldest. The engines disagree on where nulls go, and on how to index that.
+PLACED = Func("placed_at", template="COALESCE(%(expressions)s, '1970-01-01')", output_field=models.DateTimeField())
 
 
 class Order(models.Model):
@@ -32,12 +35,12 @@ class Order(models.Model):
     customer = models.ForeignKey(
         Customer, models.PROTECT, null=True, blank=True, related_name="orders", verbose_name=_("customer")
     )
-    status = models.CharField(_("status"), max_length=10, choices=Status, db_index=True)
+    status = models.CharField(_("status"), max_length=10, choices=Status)
     source = models.CharField(_("source"), max_length=20, choices=Source, default=Source.HANDOFF)
     route = models.CharField(_("refund route"), max_length=20, choices=Route, default=Route.MANUAL)
     payment_reference = models.CharField(_("payment reference"), max_length=255, blank=True)
     address = models.JSONField(_("address"), default=dict, blank=True)
-    placed_at = models.DateTimeField(_("placed"), null=True, blank=True, db_index=True)
+    placed_at = models.DateTimeField(_("placed"), null=True, blank=True)
     delivered_at = models.DateTimeField(_("delivered"), null=True, blank=True)
     expires_at = models.DateTimeField(_("pay by"), null=True, blank=True, db_index=True)
 
@@ -69,7 +72,11 @@ class Order(models.Model):
         indexes = [
             models.Index(
                 fields=["id"], condition=Q(total__gt=F("paid")) & ~Q(status="cancelled"), name="orders_with_amount_due"
-            )
+            ),
+            models.Index(PLACED, "id", name="orders_by_date"),
+            models.Index("status", PLACED, "id", name="orders_by_status"),
+            models.Index(PLACED, "id", condition=Q(on_hold=True), name="orders_on_hold"),
+            models.Index(PLACED, "id", condition=Q(refunded__gt=0), name="orders_refunded"),
         ]
 
     def __str__(self) -> str:
@@ -118,7 +125,10 @@ class OrderLine(models.Model):
         verbose_name = _("order line")
         verbose_name_plural = _("order lines")
         constraints = [models.CheckConstraint(condition=Q(shipped__lte=F("quantity")), name="shipped_within_quantity")]
-        indexes = [models.Index(fields=["order"], condition=Q(replacement=True), name="replacement_lines")]
+        indexes = [
+            models.Index(fields=["order"], condition=Q(replacement=True), name="replacement_lines"),
+            models.Index(fields=["sku", "order"], name="lines_by_sku"),
+        ]
 
     def __str__(self) -> str:
         return localized(self.title, self.title_zh)
@@ -150,6 +160,7 @@ class Shipment(models.Model):
         ordering = ["pk"]
         verbose_name = _("shipment")
         verbose_name_plural = _("shipments")
+        indexes = [models.Index(fields=["tracking_number"], name="shipments_by_tracking")]
 
     def __str__(self) -> str:
         return f"{self.carrier} {self.tracking_number}".strip()

@@ -1,0 +1,37 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from console.admin.base import RecordAdmin
+from tickets.shop.lookup import customers_matching
+from tickets.shop.models import Customer
+from tickets.shop.orders import NEWEST_FIRST
+
+LATEST = 10
+
+
+@admin.register(Customer)
+class CustomerAdmin(RecordAdmin[Customer]):
+    position = 2
+    list_display = ["email", "name", "phone"]
+    ordering = ["-pk"]
+    sortable_by = ["email"]
+    search_fields = ["email"]
+    search_help_text = _("Name, email or phone")
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Customer], search_term: str) -> Any:
+        return queryset & customers_matching(search_term), False
+
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> HttpResponse:
+        if customer := kwargs.get("obj"):
+            context |= {
+                "orders": customer.orders.order_by(*NEWEST_FIRST)[:LATEST],
+                "requests": customer.approvals.select_related("order").order_by("-pk")[:LATEST],
+                "conversations": customer.conversations.filter(customer_seq__gt=0)
+                .select_related("ticket")
+                .order_by("-updated_at")[:LATEST],
+            }
+        return super().render_change_form(request, context, *args, **kwargs)
