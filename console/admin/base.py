@@ -22,7 +22,7 @@ COUNTED = 1000
 class NearSightedPaginator(Paginator[Any]):
     """Counts no further than `horizon`, since counting is what makes a long list slow."""
 
-    horizon = COUNTED
+    horizon: int
 
     @cached_property
     def count(self) -> int:
@@ -38,8 +38,7 @@ class RecordAdmin(admin.ModelAdmin[M]):
 
     def get_paginator(self, request: HttpRequest, queryset: Any, per_page: int, *args: Any, **kwargs: Any) -> Any:
         paginator, page = NearSightedPaginator(queryset, per_page), request.GET.get("p", "")
-        if page.isdecimal() and len(page) < 9:
-            paginator.horizon = max(COUNTED, int(page) * per_page)
+        paginator.horizon = max(COUNTED, int(page) * per_page if page.isdecimal() and len(page) < 9 else 0)
         return paginator
 
 

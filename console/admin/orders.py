@@ -107,10 +107,12 @@ class OrderAdmin(RecordAdmin[Order]):
 def _page(order: Order) -> dict[str, Any]:
     lines = {str(line.pk): line for line in order.lines.all()}
     unshipped = any(line.unshipped for line in lines.values())
+    offered = _offered_kinds(order, unshipped)
+    as_placed = order.subtotal - order.discount + order.shipping + (0 if order.tax_included else order.tax)
     return {
         "order": order,
         "form": OrderForm(None, order),
-        "kinds": [action_kinds()[kind] for kind in _offered_kinds(order, unshipped) if kind in action_kinds()],
+        "kinds": {kind: action.label for kind, action in action_kinds().items() if kind in offered},
         "parcel": ShipmentForm(None, order) if unshipped and order.status not in ("unpaid", "cancelled") else None,
         "deliverable": order.status == Order.Status.SHIPPED and not unshipped,
         "shipments": [
@@ -121,8 +123,7 @@ def _page(order: Order) -> dict[str, Any]:
             )
             for shipment in order.shipments.all()
         ],
-        "changed_by": order.total
-        - (order.subtotal - order.discount + order.shipping + order.tax * (not order.tax_included)),
+        "changed_by": order.total - as_placed,
         "requests": order.approvals.order_by("-pk"),
         "history": order.history.select_related("approval").order_by("-pk")[:200],
     }

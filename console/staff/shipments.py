@@ -1,12 +1,14 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from tickets.shop.models import Order, Shipment
 
 
 class TrackingForm(forms.ModelForm[Shipment]):
     version = forms.IntegerField(widget=forms.HiddenInput)
+    tracking_url = forms.URLField(label=_("tracking link"), max_length=1000, required=False, assume_scheme="https")
 
     class Meta:
         model = Shipment

@@ -46,7 +46,8 @@ def new_request(request: StaffRequest) -> HttpResponse:
             "staff:request", propose_request(action, customer, request.actor, conversation=conversation).approval.pk
         )
 
-    return _compose(request, form, customer, send, {"kinds": [action_kinds()[kind] for kind in kinds], "order": order})
+    labels = {kind: action_kinds()[kind].label for kind in kinds}
+    return _compose(request, form, customer, send, {"kinds": labels, "order": order})
 
 
 @staff_page()

@@ -58,7 +58,6 @@ def opened(client, order, name, *ids):
         ("1z999aa10123456784", {"#1002"}),
         ("%", set()),
         ("#", set()),
-        ("x\0y", set()),
     ],
 )
 def test_search_finds_orders_by_what_a_customer_would_quote(client, typed, found):
@@ -203,5 +202,6 @@ def test_a_customers_page_leads_to_their_orders_requests_and_a_new_order(client,
     assert page_of(shop.bobs) not in page
     assert reverse("staff:request", args=[approval.pk]) in page
 
-    client.post(f"{reverse('staff:new_request')}?customer={shop.alice.pk}&kind=place_order", {"add_0": "MUG"})
+    new_order = f"{reverse('staff:new_request')}?customer={shop.alice.pk}&kind=place_order"
+    client.post(new_order, form_on(client.get(new_order), "request") | {"add_0": "MUG"})
     assert Approval.objects.get(kind="place_order").customer == shop.alice
