@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from agents.agenda import Agenda
 from agents.specialists import Outcome, Step, specialist_for, specialists
-from agents.specialists.base import UNCLEAR
+from agents.specialists.base import CONSENT, UNCLEAR
 from agents.specialists.handoff import handoff_step, team_has_it
 from agents.state import Effect, Turn
 from agents.understanding.intents import Intent
@@ -29,6 +29,7 @@ def plan(turn: Turn, agenda: Agenda, steps: list[Step]) -> None:
             agenda.todo.append(_routed(turn, new))
     if agenda.stale:
         agenda.waiting = []
+    _keep_consent_open(turn, agenda)
     _put_a_person_first(turn, agenda)
 
 
@@ -49,6 +50,14 @@ def _catch_up(turn: Turn, agenda: Agenda) -> None:
             turn.focus["order"] = named[-1]
 
 
+def _keep_consent_open(turn: Turn, agenda: Agenda) -> None:
+    """Staff's question about an edit is put again, like the assistant's own, until the customer answers it."""
+    agenda.waiting = [step for step in agenda.waiting if step.intent != CONSENT]
+    asked = turn.ask and "approval" in turn.ask and turn.ask["slot"] == "confirm"
+    if asked and not any(step.intent == CONSENT for step in agenda.todo):
+        agenda.waiting.insert(0, Step(CONSENT, "", {"consent": turn.ask}))
+
+
 def _take_choice(turn: Turn, agenda: Agenda, choice: object) -> None:
     step, slot = agenda.current, turn.ask["slot"] if turn.ask else ""
     if slot == "intent":
@@ -67,7 +76,7 @@ def _carries_on(turn: Turn, agenda: Agenda, new: Step) -> bool:
     step = agenda.current
     if step is None or (turn.ask and "approval" in turn.ask) or any(step is other for other in agenda.todo):
         return False
-    if agenda.waiting and drops_request(new.text) and "consent" not in step.memory:
+    if agenda.waiting and drops_request(new.text):
         agenda.waiting.pop(0)
         turn.say(Reply(_("No problem, I have dropped that. Nothing has changed.")))
         return True
@@ -194,9 +203,6 @@ def compose(turn: Turn, agenda: Agenda) -> Effect:
             said.append(Reply(_("Let's take one thing at a time.")))
         replies = [reply for reply in (*said, agenda.question) if reply]
         agenda.save(turn)
-        if not replies:
-            return None
-        text = "\n\n".join(dict.fromkeys(reply.text for reply in replies))
-        return Reply(text, replies[-1].ask, [card for reply in replies for card in reply.cards])
+        return Reply.joined(replies) if replies else None
 
     return say_all

@@ -162,6 +162,10 @@ HANDOFF_SPECIALISTS = [
     "agents.specialists.fallback.Fallback",
     "agents.specialists.small_talk.SmallTalk",
     "agents.specialists.handoff.Handoff",
+    "agents.specialists.products.Products",
+    "agents.specialists.orders.OrderLookup",
+    "agents.specialists.changes.OrderChanges",
+    "agents.specialists.waiting.WaitingRequests",
 ]
 HANDOFF_ACTIONS = [
     "tickets.shop.actions.RefundOrder",

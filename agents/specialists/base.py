@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 # Intents that the supervisor raises itself, beside the classifier's.
-UNCLEAR, UNSUPPORTED = "unclear", "unsupported"
+UNCLEAR, UNSUPPORTED, CONSENT = "unclear", "unsupported", "consent"
 
 
 @dataclass

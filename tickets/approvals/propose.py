@@ -43,6 +43,12 @@ def waiting_twin(action: Action, customer: Customer | None) -> Approval | None:
     return Approval.objects.filter(customer=customer, fingerprint=action.fingerprint, status__in=Approval.OPEN).first()
 
 
+def follow_request(approval: Approval, conversation: Conversation) -> None:
+    """Have another of the customer's conversations hear how a request ends."""
+    if conversation.pk != approval.conversation_id:
+        approval.followers.add(conversation)
+
+
 @transaction.atomic
 def propose_request(
     action: Action,
@@ -64,8 +70,8 @@ def propose_request(
         return Proposal(sent.approval, False)
 
     twin = waiting_twin(action, customer)
-    if twin and conversation and conversation.pk != twin.conversation_id:
-        twin.followers.add(conversation)
+    if twin and conversation:
+        follow_request(twin, conversation)
     approval = twin or _create(action, customer, order, actor, conversation, confirmed, words)
     if client_id:
         Submission.objects.create(

@@ -65,3 +65,9 @@ class Reply:
         """Paragraphs and cards, in order."""
         text = "\n\n".join(part.text if isinstance(part, Card) else part for part in parts if part)
         return cls(text, ask, [part for part in parts if isinstance(part, Card)])
+
+    @classmethod
+    def joined(cls, replies: "list[Reply]") -> "Reply":
+        """Several as one, with nothing said twice. Only the last one's question stands."""
+        text = "\n\n".join(dict.fromkeys(reply.text for reply in replies))
+        return cls(text, replies[-1].ask, [card for reply in replies for card in reply.cards])

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from .text import HAN_DIGITS, NUMBER_WORDS, fold, read_number
+from .text import HAN_DIGITS, NUMBER_WORDS, before, fold, read_number
 
 _FIGURE = r"\d{1,9}(?:,\d{3}){0,3}(?:[.,]\d{1,2}(?!\d)|\.\d{3}(?!\d))?"
 _AMOUNT = re.compile(
@@ -23,3 +23,23 @@ def find_amounts(text: str) -> list[Decimal]:
         if amount is not None:
             amounts.append(amount + (read_number(match[4]) or Decimal(0)) / 10 if match[4] else amount)
     return amounts
+
+
+_ASKED_BEFORE = re.compile(
+    r"(?:\b(?:refund|reimburse|credit|compensate|give|knock)(?: (?:me|of|for|back|just|only|about))*"
+    r"|partial refund\w*\W+(?:\w+ )?"
+    r"|(?:退|补偿?|赔偿?|返)(?:款|还|差价|给?我|个)* ?) ?$"
+)
+_ASKED_AFTER = re.compile(r" ?(?:back|off|(?:partial )?refund(?:ed)?|credit|compensation)\b|钱?的?(?:退款|补偿|差价)")
+_AN_ANSWER = re.compile(r"\W*(?:(?:no|just|only|actually|make it|how about|只要?|改成)\W*)*")
+
+
+def find_refund_amount(text: str, answering: bool = False) -> Decimal | None:
+    """The sum that is asked for, unlike the price in "return the $40 lamp". When `answering`, a sum alone will do."""
+    folded = fold(text)
+    for match in _AMOUNT.finditer(folded):
+        left = before(folded, match.start())
+        alone = answering and _AN_ANSWER.fullmatch(folded[: match.start()])
+        if alone or _ASKED_BEFORE.search(left) or _ASKED_AFTER.match(folded, match.end()):
+            return next(iter(find_amounts(match[0])), None)
+    return None

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from .glossary import SIZES
@@ -25,6 +25,8 @@ class Choice:
     """Those that fit, never the one that the customer has. Empty when what they ask for is not offered."""
     stated: bool
     """Whether the words ask for anything. If not, every other variant fits."""
+    fitting: tuple[Variant, ...] = field(default=(), compare=False)
+    """All that have what is asked for, including those that also differ in something that was not mentioned."""
 
     @property
     def settled(self) -> Variant | None:
@@ -95,7 +97,7 @@ def choose_variant(words: str, variants: Sequence[Variant], current: Variant | N
     mentioned = {name for name, _ in unwanted.union(*demands)}
     unchanged = {option for option in held if option[0] not in mentioned}
     alike = [variant for variant in fitting if unchanged.issubset(variant.options.items())]
-    return Choice(tuple(alike or fitting), stated=True)
+    return Choice(tuple(alike or fitting), stated=True, fitting=tuple(fitting))
 
 
 def held_variants(words: str, variants: Sequence[Variant], swapping: bool = False) -> tuple[Variant, ...]:
@@ -126,8 +128,11 @@ def held_variants(words: str, variants: Sequence[Variant], swapping: bool = Fals
     )
 
 
-def words_about(text: str, mentions: Sequence[Mention]) -> dict[str, str]:
-    """Share a message out among its target products, by key, for `choose_variant` and `held_variants`."""
+def words_about(text: str, mentions: Sequence[Mention], *, by_place: bool = False) -> dict[str, str]:
+    """Share a message out among its target products, by key, for `choose_variant` and `held_variants`.
+
+    With `by_place`, each mention has a share of its own, under its index.
+    """
     folded = fold(text)
     hidden = []
     for mention in mentions:
@@ -143,7 +148,7 @@ def words_about(text: str, mentions: Sequence[Mention]) -> dict[str, str]:
         cuts.append(breaks[-1].end() if breaks else adjectives.start() if adjectives else second.span[0])
     shares: dict[str, str] = {}
     for mention, (start, end) in zip(targets, pairwise([*cuts, len(folded)]), strict=False):
-        for key in mention.keys:
+        for key in [str(mentions.index(mention))] if by_place else mention.keys:
             shares[key] = shares.get(key, "") + folded[start:end] + " "
     return shares
 

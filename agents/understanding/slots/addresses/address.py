@@ -45,9 +45,21 @@ class Address:
                 return replace(self, line1=other.line1, line2=other.line2, city=other.city)
         return self
 
+    @property
+    def place(self) -> "Address":
+        return replace(self, name="", phone="")
+
+    def is_part_of(self, other: "Address") -> bool:
+        """Whether this gives the street and number of a fuller address, and nothing that disagrees with it."""
+        given = self.place.given()
+        return "line1" in given and all(_words(value) == _words(getattr(other, part)) for part, value in given.items())
+
     def _place(self) -> list[str]:
-        words = re.findall(r"\w+", f"{self.line1} {self.line2} {self.city} {self.postcode}".lower())
-        return [ABBREVIATIONS.get(word, word) for word in words]
+        return _words(f"{self.line1} {self.line2} {self.city} {self.postcode}")
+
+
+def _words(text: str) -> list[str]:
+    return [ABBREVIATIONS.get(word, word) for word in re.findall(r"\w+", text.lower())]
 
 
 Located = tuple[Span, Address]

@@ -1,0 +1,122 @@
+"""A customer's own orders, and which of them some words point at."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from zoneinfo import ZoneInfo
+
+from django.db.models import F, FilteredRelation, Prefetch, Q, Subquery, prefetch_related_objects
+
+from agents.understanding.slots import options
+from agents.understanding.slots.addresses import address_spans
+from agents.understanding.slots.options import held_variants, words_about
+from agents.understanding.slots.orders import OrderNumbers, Reference, find_orders
+from agents.understanding.slots.products import Mention, Product, find_products
+from agents.understanding.slots.quantities import find_quantity
+from agents.understanding.slots.text import blank, fold
+from tickets.models import Approval
+from tickets.shop.models import Customer, Order, OrderLine, Shop
+from tickets.shop.models.catalogue import parse_options
+from tickets.shop.orders import NEWEST_FIRST, Holding, holdings
+
+# Older orders are found only by their number.
+RECENT = 40
+
+
+class OrderBook:
+    """Read in two queries, newest first. Nobody else's order is ever in it."""
+
+    def __init__(self, customer: Customer, text: str = "") -> None:
+        self.zone = ZoneInfo("UTC")
+        self._by_number: dict[str, Order] = {}
+        # The kinds of request that wait on each order.
+        self.waiting_kinds: dict[str, list[str]] = {}
+        if self._load(Q(customer=customer)) == RECENT and (runs := re.findall(r"\d{3,}", fold(text))[-10:]):
+            named = Q(*(Q(number__contains=run) for run in runs), _connector=Q.OR)
+            self._load(Q(customer=customer) & named & ~Q(number__in=list(self._by_number)))
+        self.orders = list(self._by_number.values())
+        prefetch_related_objects(self.orders, Prefetch("lines", OrderLine.objects.select_related("variant__product")))
+
+    def _load(self, which: Q) -> int:
+        rows = Order.objects.filter(which).annotate(
+            waiting=FilteredRelation("approvals", condition=Q(approvals__status__in=Approval.OPEN)),
+            waiting_kind=F("waiting__kind"),
+            time_zone=Subquery(Shop.objects.values("time_zone")[:1]),
+        )
+        found = list(rows.order_by(*NEWEST_FIRST)[:RECENT])
+        for order in found:
+            self._by_number.setdefault(order.number, order)
+            self.zone = ZoneInfo(order.time_zone or "UTC")
+            if order.waiting_kind:
+                self.waiting_kinds.setdefault(order.number, []).append(order.waiting_kind)
+        return len(found)
+
+    def get(self, number: str) -> Order | None:
+        return self._by_number.get(number)
+
+    def numbered(self, numbers: Iterable[str]) -> list[Order]:
+        return [self._by_number[number] for number in numbers if number in self._by_number]
+
+    def numbers_in(self, text: str) -> OrderNumbers:
+        return find_orders(text, list(self._by_number))
+
+    @cached_property
+    def _products(self) -> list[Product]:
+        return products_in(self.orders)
+
+    def mentions(self, text: str) -> list[Mention]:
+        return find_products(blank(text, address_spans(text)), self._products)
+
+    def holding_most(self, text: str, among: Sequence[Order], *, swapping: bool = False) -> list[Order]:
+        """Those orders that best match the products that the text names; none if it names none of theirs."""
+        mentions = self.mentions(text)
+        shares = words_about(text, mentions)
+        scores = [_score(order, text, mentions, shares, swapping) for order in among]
+        return [order for order, score in zip(among, scores, strict=True) if score[0] and score == max(scores)]
+
+
+def _score(
+    order: Order, text: str, mentions: list[Mention], shares: dict[str, str], swapping: bool
+) -> tuple[float, int]:
+    """How many of the products it has, and then how many of those are in the options and numbers described."""
+    named: dict[tuple[str, ...], float] = {}
+    described = 0
+    for mention in mentions:
+        if lines := [line for line in order.lines.all() if product_key(line) in mention.keys]:
+            named[mention.keys] = max(named.get(mention.keys, 0), 1 if mention.score > 0.6 else 0.5)
+            held = [holding for holding in holdings(order) if holding.lines[0] in lines]
+            described += bool(pointed_at(shares.get(mention.keys[0], ""), held, swapping=swapping))
+            described += sum(line.quantity for line in lines) >= (find_quantity(text, mention) or 1)
+    return sum(named.values()), described
+
+
+def product_key(line: OrderLine) -> str:
+    return str(line.variant.product_id) if line.variant else line.name
+
+
+def products_in(orders: Iterable[Order]) -> list[Product]:
+    names: dict[str, set[str]] = {}
+    for line in (line for order in orders for line in order.lines.all()):
+        product = line.variant.product if line.variant else None
+        names.setdefault(product_key(line), set()).update([line.name, product.name_zh if product else ""])
+    return [Product(key, tuple(sorted(known - {""}))) for key, known in names.items()]
+
+
+def pointed_at(words: str, held: Sequence[Holding], *, swapping: bool = False) -> list[Holding]:
+    """The holdings whose options fit the words, in either of the shop's languages."""
+    found = list(held)
+    for chinese in (False,) if words.isascii() else (False, True):
+        plain = [options.Variant(holding.ref, _options(holding.lines[0], chinese)) for holding in found]
+        refs = {variant.sku for variant in held_variants(words, plain, swapping)}
+        found = [holding for holding in found if holding.ref in refs]
+    return found
+
+
+def _options(line: OrderLine, chinese: bool) -> dict[str, str]:
+    return parse_options((chinese and line.variant and line.variant.options_zh) or line.options)
+
+
+def referred_to(reference: Reference | None, orders: Sequence[Order]) -> list[Order]:
+    """The one that "my last order" or "the one before" means, of orders that are newest first."""
+    places = {Reference.LATEST: slice(1), Reference.PREVIOUS: slice(1, 2), Reference.EARLIEST: slice(-1, None)}
+    return list(orders[places[reference]]) if reference in places else []
