@@ -91,7 +91,7 @@ def hear_answer(work: Work, text: str) -> bool:
 
 
 def _switch(work: Work, goal: Goal, text: str) -> str | None:
-    """Such as: "Actually, exchange it" changes the goal. "Change it to one" and "remove the mug" only change the items."""
+    """The intent that "actually, exchange it" turns to. "Change it to one" only changes the items."""
     among_items = (Goal.CANCEL, Goal.REFUND, Goal.SWAP)
     if goal not in among_items or work.draft.goal not in among_items:
         return None

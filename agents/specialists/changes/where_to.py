@@ -36,10 +36,10 @@ def settle_address(work: Work) -> Address | None:
         return None
     current = addresses.Address(**work.order.ship_to.model_dump()) if draft.order else next(iter(on_file), None)
     address = _completed(addresses.Address(**draft.address), current, on_file)
-    if draft.address and not address.missing and address.country:
-        return Address(**asdict(address))
-    question = Reply(_question(work, address), Ask("address"))
-    ask_unless_waiting(work, [work.order] if draft.order and not draft.address else [], question)
+    if not draft.address or address.missing or not address.country:
+        question = Reply(_question(work, address), Ask("address"))
+        ask_unless_waiting(work, [work.order] if draft.order and not draft.address else [], question)
+    return Address(**asdict(address))
 
 
 def _completed(

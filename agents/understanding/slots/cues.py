@@ -138,7 +138,10 @@ has_more_to_say = _cue(
     "还有别的|其他的?也|等等|之类",
 )
 
-_ORDER = r"(?:(?:the|my|this|that|an?|whole|entire|last|latest|other|recent) )*(?:orders?\b(?! ?\S* ?(?:'s|item))|purchase|#?[a-z]{0,3}\d{4,})"
+_ORDER = (
+    r"(?:(?:the|my|this|that|an?|whole|entire|last|latest|other|recent) )*"
+    r"(?:orders?\b(?! ?\S* ?(?:'s|item))|purchase|#?[a-z]{0,3}\d{4,})"
+)
 _WHOLE_ORDER = re.compile(
     rf"\b(?:cancel\w*|cancle|stop|call off|return(?:ing)?|send back|refund|scrap) {_ORDER}"
     r"|\b(?:cancel\w*|stop) (?:the|my) [\w -]{1,30}(?<! my)(?<! the)(?<! from)(?<! in)(?<! on) order\b"
