@@ -11,7 +11,6 @@
 
   const language = script.dataset.lang || document.documentElement.lang || navigator.language;
   const labels = config.labels[language.slice(0, 2).toLowerCase()] ?? config.labels.en;
-  const ACTIVE = "handoff:active";
   let token = script.dataset.token;
   let frame, loaded, signingOut;
   let shown = false;
@@ -65,6 +64,7 @@
     frame = make("iframe", { src, title: labels.title, hidden: "" });
     frame.onload = () => {
       loaded = true;
+      post("kept", { secret: stored("kept") });
       post("identify", { token: signingOut ? null : token });
       if (signingOut) post("sign-out");
       if (signingOut && token) post("identify", { token });
@@ -92,20 +92,23 @@
     post("show", { shown });
   }
 
-  // The shop's page keeps only whether there is a conversation, so that the next page listens for replies.
-  function active(now) {
+  // "active": there is a conversation, so the next page listens for replies.
+  // "kept": the chat's secret, only in browsers that forbid its frame any storage.
+  function stored(name, value) {
     try {
-      if (now !== undefined) localStorage.setItem(ACTIVE, now ? "1" : "");
-      return localStorage.getItem(ACTIVE);
+      if (value !== undefined) localStorage.setItem(`handoff:${name}`, value || "");
+      return localStorage.getItem(`handoff:${name}`);
     } catch {}
   }
 
+  addEventListener("storage", ({ key }) => key === "handoff:kept" && post("kept", { secret: stored("kept") }));
   addEventListener("message", ({ source, origin, data }) => {
     if (origin !== desk || source !== frame?.contentWindow) return;
     if (data.type === "handoff:close") show(false);
+    if (data.type === "handoff:keep") stored("kept", data.secret);
     if (data.type === "handoff:state") {
       unread = data.unread;
-      active(data.active);
+      stored("active", data.active);
       paint();
     }
   });
@@ -129,7 +132,7 @@
   function start() {
     paint();
     document.body.append(holder);
-    if (active()) load();
+    if (stored("active")) load();
   }
   if (document.body) start();
   else addEventListener("DOMContentLoaded", start);

@@ -3,6 +3,7 @@
 import time
 
 import jwt
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 expect.set_options(timeout=20_000)
@@ -38,3 +39,10 @@ class ChatPage:
 
     def own_words(self):
         return self.log.locator(".customer .bubble")
+
+
+def serious_faults(page):
+    """What axe finds, of the kinds that keep someone from using a page."""
+    found = Axe().run(page).response["violations"]
+    serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
+    return [(fault["id"], node["html"]) for fault in serious for node in fault["nodes"]]

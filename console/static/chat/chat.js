@@ -1,6 +1,6 @@
 // Ties the page together: the composer, past conversations, and whatever page has this one in a frame.
 import { Conversation } from "./conversation.js";
-import { identify, settled, signInForm, signOut } from "./identity.js";
+import { followOtherTab, identify, settled, signInForm, signOut } from "./identity.js";
 import { dropOutbox, inTurn, send } from "./outbox.js";
 import { $, complain, config, copy, make, refocus, tell, when, words } from "./page.js";
 import { call, session } from "./server.js";
@@ -9,6 +9,7 @@ const DAY = 86400000;
 const [text, scroller] = [$("#text"), $("#scroller")];
 const inWidget = parent !== window && location.hash === "#widget";
 const isShop = (origin) => origin === location.origin || config.origins.includes(origin);
+const tellHost = (type, facts) => host && parent.postMessage({ type: `handoff:${type}`, ...facts }, host);
 let conversation, host, typedAt;
 let shown = !inWidget;
 let atEnd = true;
@@ -28,7 +29,7 @@ function open(summary) {
 function changed() {
   if (!conversation) return;
   if (shown && !document.hidden && !$("#talk").hidden) conversation.markSeen();
-  if (host) parent.postMessage({ type: "handoff:state", unread: conversation.unread, active: Boolean(conversation.id) }, host);
+  tellHost("state", { unread: conversation.unread, active: Boolean(conversation.id) });
 }
 
 function showHistory(wanted) {
@@ -130,23 +131,31 @@ document.onvisibilitychange = () => (document.hidden ? conversation.reportSeen()
 
 session.addEventListener("leave", () => {
   dropOutbox();
-  if (conversation.id) text.value = "";
+  if (conversation.id || session.email) text.value = "";
   open(null);
 });
 session.addEventListener("change", ({ detail: conversations }) => {
   const [latest] = conversations;
   const live = latest && (latest.last_seq > latest.seen_seq || Date.now() - new Date(latest.updated_at) < DAY);
-  if (latest) tell($("#error"), "");
-  open(conversations.find(({ id }) => id === conversation.id) ?? (live ? latest : null));
+  const same = conversations.find(({ id }) => id === conversation.id);
+  if (session.email) tell($("#error"), "");
+  open(same ?? (live ? latest : null));
+  if (same && shown && document.hasFocus()) refocus();
 });
 
-const close = () => host && parent.postMessage({ type: "handoff:close" }, host);
+session.addEventListener("keep", ({ detail: secret }) => tellHost("keep", { secret }));
+
+const close = () => tellHost("close");
 $("#close").onclick = close;
 addEventListener("keydown", (event) => event.key === "Escape" && !event.isComposing && close());
 
 addEventListener("message", async ({ source, origin, data }) => {
   if (source !== parent || !isShop(origin)) return;
   if (inWidget) host = origin;
+  if (data?.type === "handoff:kept") {
+    session.kept = data.secret;
+    followOtherTab();
+  }
   if (data?.type === "handoff:identify") identify(data.token, true);
   if (data?.type === "handoff:sign-out") signOut();
   if (data?.type === "handoff:show") {

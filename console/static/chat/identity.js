@@ -1,10 +1,11 @@
 // Who is chatting. The session announces "change" with their conversations, and "leave" before another person comes.
 import { $, complain, copy, tell, words } from "./page.js";
-import { KEY, call, dropCalls, insist, keepSecret, session, storedSecret } from "./server.js";
+import { KEY, announce, call, dropCalls, insist, keepSecret, session, storedSecret } from "./server.js";
 
 const NOBODY = { email: null, conversations: [] };
-const announce = (type, detail) => session.dispatchEvent(new CustomEvent(type, { detail }));
 let changing = Promise.resolve();
+let begin, identified;
+const begun = new Promise((resolve) => (begin = resolve));
 
 // One change at a time. Signing in revokes the earlier secret, and news of that may beat the new one.
 function change(work) {
@@ -13,7 +14,7 @@ function change(work) {
   return done;
 }
 
-export const settled = () => changing;
+export const settled = () => begun.then(() => changing);
 
 function become(who) {
   if (who.secret) keepSecret(who.secret);
@@ -24,12 +25,12 @@ function become(who) {
 
 function leave() {
   dropCalls();
-  session.email = null;
   announce("leave");
+  session.email = null;
 }
 
 async function whoIsStored() {
-  session.secret = storedSecret() || null;
+  session.secret = storedSecret();
   if (!session.secret) return NOBODY;
   return insist(() => call("GET", "/session")).catch((error) => {
     if (error.status === 401) session.secret = null;
@@ -50,6 +51,8 @@ export const signOut = () => change(() => become(revoke()));
 // The shop's page speaks for who is signed in there, so without a token its last customer has gone. A link from
 // anywhere else may be a stranger's, who must not be handed what a visitor has written.
 export function identify(token, fromShop) {
+  identified = true;
+  begin();
   return change(async () => {
     let who = await whoIsStored();
     if (token ? !fromShop && !who.email : fromShop && who.vouched) who = revoke();
@@ -68,13 +71,15 @@ export function admitVisitor() {
 }
 
 // Another tab has signed in or out.
-addEventListener("storage", ({ key }) => {
-  if (key !== KEY || (storedSecret() || null) === session.secret) return;
+export function followOtherTab() {
+  if (!identified) return;
   change(async () => {
+    if (storedSecret() === session.secret) return;
     if (session.secret) leave();
     become(await whoIsStored());
   });
-});
+}
+addEventListener("storage", ({ key }) => key === KEY && followOtherTab());
 
 session.addEventListener("lost", ({ detail: secret }) =>
   change(() => {

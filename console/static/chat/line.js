@@ -1,6 +1,6 @@
 // Brings a conversation's messages, once each and in order: by WebSocket, or by long polling while that is down.
 import { language, pause } from "./page.js";
-import { call, lost, session, setOnline } from "./server.js";
+import { announce, call, session, setOnline } from "./server.js";
 
 const SILENCE = 45000; // Two missed heartbeats.
 const SIGNED_OUT = 4401;
@@ -28,7 +28,7 @@ export class Line {
       this.expect(SILENCE);
       this.take(JSON.parse(data));
     };
-    socket.onclose = ({ code }) => (code === SIGNED_OUT ? lost(secret) : this.reconnect());
+    socket.onclose = ({ code }) => (code === SIGNED_OUT ? announce("lost", secret) : this.reconnect());
     this.expect(3000);
   }
 

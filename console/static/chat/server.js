@@ -2,14 +2,17 @@
 import { $, config, language, pause, tell, words } from "./page.js";
 
 export const KEY = "handoff:session";
-export const session = Object.assign(new EventTarget(), { secret: null, email: null });
+export const session = Object.assign(new EventTarget(), { secret: null, email: null, kept: null });
 let calls = new AbortController();
 
+export const announce = (type, detail) => session.dispatchEvent(new CustomEvent(type, { detail }));
+
+// Some browsers forbid a frame any storage along with third-party cookies. The shop's page then keeps the secret.
 export function storedSecret() {
   try {
-    return localStorage.getItem(KEY);
+    return localStorage.getItem(KEY) || null;
   } catch {
-    return session.secret; // With storage forbidden, a session lasts as long as the page.
+    return session.kept || null;
   }
 }
 
@@ -17,7 +20,10 @@ export function keepSecret(secret) {
   session.secret = secret;
   try {
     localStorage.setItem(KEY, secret ?? "");
-  } catch {}
+  } catch {
+    session.kept = secret;
+    announce("keep", secret);
+  }
 }
 
 // Nothing that was asked for one person may arrive once another is here.
@@ -26,7 +32,6 @@ export function dropCalls() {
   calls = new AbortController();
 }
 
-export const lost = (secret) => session.dispatchEvent(new CustomEvent("lost", { detail: secret }));
 export const setOnline = (online) => tell($("#offline"), online ? "" : words.offline);
 
 export function fetchAsCustomer(url, options) {
@@ -43,7 +48,7 @@ export async function call(method, path, body, options) {
   if (response.ok) return response.json();
   const { status } = response;
   const { detail } = await response.json().catch(() => (status === 413 ? { detail: words.tooLarge } : {}));
-  if (status === 401) lost(secret);
+  if (status === 401) announce("lost", secret);
   throw Object.assign(new Error(detail), { status, detail });
 }
 

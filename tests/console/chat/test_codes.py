@@ -8,7 +8,7 @@ from tickets.models import Conversation, Letter, SignInCode
 
 
 @pytest.fixture(autouse=True)
-def mail_server(settings):
+def mail_is_on(settings):
     settings.EMAIL_URL = "smtp://127.0.0.1:1"  # Letters stay in the outbox, since no worker runs here.
 
 
