@@ -51,7 +51,7 @@ class Classifier:
             chances[INTENTS.index(taught)] += pull
         candidates = tuple(INTENTS[number] for number in np.argsort(-chances)[:3])
         confidence = float(chances.max())
-        sure = confidence >= (SURE_OF_WRITE if candidates[0] in WRITES else SURE)
+        sure = bool(vector) and confidence >= (SURE_OF_WRITE if candidates[0] in WRITES else SURE)
         return Reading(candidates[0], confidence, sure, candidates)
 
     def _chances(self, text: str, wording: np.ndarray) -> np.ndarray:

@@ -25,6 +25,7 @@ _ENGLISH_GRAMMAR = re.compile(
 )
 _CHINESE_GRAMMAR = re.compile(
     "[我你您吗呢吧啊呀嘛的了请把给帮想要买退换改寄到这那哪没不有是]|怎么|什么|多少|可以|取消|订单|发货|地址|谢谢"
+    "|客服|人工|价格|快递|物流"
 )
 _SHARED_WORDS = frozenset({"ok", "okay", "k", "xs", "s", "m", "l", "xl", "xxl", "xxxl", "vip", "app", "sku", "id"})
 

@@ -17,6 +17,7 @@ from agents.understanding.intents import INTENTS
 logger = logging.getLogger(__name__)
 
 DETECTORS = 384
+SHAPES = [(DIMENSIONS, DETECTORS), (DETECTORS,), (DETECTORS, len(INTENTS)), (len(INTENTS),)]
 EPOCHS = 14
 BATCH_SIZE = 64
 LEARNING_RATE = 0.003
@@ -48,8 +49,7 @@ def train_meaning(texts: Sequence[str], labels: np.ndarray, encoder: Encoder) ->
     random = np.random.default_rng(0)
     shuffled = random.permutation(len(texts))
     batches = list(_batches([texts[row] for row in shuffled], labels[shuffled], encoder))
-    shapes = [(DIMENSIONS, DETECTORS), (DETECTORS,), (DETECTORS, len(INTENTS)), (len(INTENTS),)]
-    arrays = [0.05 * random.standard_normal(shape, dtype=np.float32) for shape in shapes]
+    arrays = [0.05 * random.standard_normal(shape, dtype=np.float32) for shape in SHAPES]
     means, squares = [np.zeros_like(array) for array in arrays], [np.zeros_like(array) for array in arrays]
     model = MeaningModel(*arrays)
     schedule = np.concatenate([random.permutation(len(batches)) for _ in range(EPOCHS)])

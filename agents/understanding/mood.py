@@ -25,32 +25,32 @@ _ABUSE = _any_of(
     r"|clowns|disgrace)"
     r"|(?:stupid|useless|dumb|f\S+ing|garbage|scam|fraud) (?:bot|company|shop|store|service|support|assistant)"
     r"|(?:you|u)(?: guys| people)?(?: have)? (?:scammed|cheated|robbed|stole|lied to|ripped me off)"
-    r"|(?:this is|what|it's) an? (?:total |complete |f\S+ing )?(?:scam|fraud|disgrace)"
+    r"|(?<!if )(?:this is|what|it's) an? (?:total |complete |f\S+ing )?(?:scam|fraud|disgrace)"
     r"|this is (?:fraud|theft|bullshit)",
-    r"[傻煞沙][逼比b]|[他特你]妈的|[操草艹]你|去死|滚蛋|给我滚|^滚[!吧啊]*$|混蛋|王八蛋|脑残|智障|白痴|狗屁|放屁|尼玛|(?<![a-z])tmd"
+    r"[傻煞沙][逼比b]|[他特]妈的(?![生礼衣鞋手地电])|[操艹]你|草泥马|去死(?![皮角])|滚蛋|给我滚|^滚[!吧啊]*$|混蛋|王八蛋|脑残|智障|白痴|狗屁|放屁|尼玛|(?<![a-z])tmd"
     r"|黑店|奸商|无良|(?<!是不)(?:你们|就是|都是|一群|真是)是?(?:骗子|废物|垃圾(?![桶袋箱]))|欺[诈骗]消费者"
     r"|(?:垃圾|狗屎|什么破)(?:客服|店|商家|平台|公司|服务|机器人)",
 )
 _THREAT = _any_of(
-    r"(?:i'll|will|to|gonna|can) sue|sue (?:you|u|your)|suing|lawsuit|legal (?:action|notice)|see you in court"
-    r"|(?:calling|contacting|from|call|contact|involve|to) my (?:lawyer|attorney|solicitor)|small claims"
-    r"|consumer (?:court|forum)|trading standards|better business bureau|to the bbb|(?:report|reporting) (?:you|u)"
+    r"(?:i'll|will|going to|gonna) sue|sue (?:you|u|your)|suing|lawsuit|legal (?:action|notice)|see you in court"
+    r"|(?:call|contact|involv|hear|talk|speak)\w* (?:from |to )?my (?:lawyer|attorney|solicitor)"
+    r"|small claims|consumer (?:court|forum)|trading standards|better business bureau|to the bbb|(?:report|reporting) (?:you|u)"
     r"|(?:i'll|will|going to|gonna|i'm|i am) (?:be )?(?:file|filing|lodge|lodging|do|doing|start|starting) an? "
     r"(?:formal |official )?(?:complaint|charge ?back)|(?:i'll|will|going to|gonna) (?:complain|dispute the charge)",
-    r"(?<!不)(?:[要就去会]|直接|等着|一定|肯定)被?(?:投诉|举报|起诉|曝光(?!度)|报警(?![器吗]))|(?:投诉|举报|起诉|曝光|告)你们"
+    r"(?<!不)(?:[要就去会]|直接|等着|一定|肯定)被?(?:投诉|举报|起诉|曝光(?![度过不补]))|我(?:[要就会]|直接)报警|(?:投诉|举报|起诉|曝光|告)你们"
     r"|消协|法院见|律师函|工商局|市场监管|走法律",
 )
 _HOTLINE = re.compile(r"(?:打|找|拨|上)\s?12315|12315\s?(?:见|投诉|举报)")
 _FURY = _any_of(
-    r"furious|livid|outraged|fuming|pissed off|(?:i'm|i am|im) (?:(?:so|very|really|extremely) )*(?:angry|pissed)"
+    r"(?<!fast and )(?<!fast & )furious|livid|outraged|fuming|pissed off|(?:i'm|i am|im) (?:(?:so|very|really|extremely) )*(?:angry|pissed)"
     r"|sick (?:and tired )?of (?:this|you|your|being)|had enough of|worst (?:customer )?(?:service|company|shop|store)",
     r"气死|气炸|火大|忍无可忍|欺人太甚|太过分|(?:非常|很|太|特别)(?:生气|愤怒|气愤)|受够了",
 )
-# One of these is annoyance; three in one message are fury.
+# One of these is only annoyance.
 _HARSH = _any_of(
     r"f[u*]+c?k\w*|shit\w*|wtf|damn|hell|ridiculous|unacceptable|outrageous|disgusting|disgraceful|appalling|pathetic"
-    r"|useless|terrible|horrible|awful|worst|garbage|rubbish|a joke|fed up|never again|never (?:buy|order|shop)\w*",
-    r"离谱|恶心|垃圾(?![桶袋箱分])|太差|差劲|坑人|骗人|什么态度|搞什么|再也不|什么玩意|卧槽|妈的|差评|[😡🤬]",
+    r"|useless|terrible|horrible|awful|worst|(?:garbage|rubbish)(?! (?:bag|bin|can))|is a joke|fed up|never again|never (?:buy|order|shop)\w*",
+    r"离谱|恶心|垃圾(?![桶袋箱分])|太差|差劲|坑人|骗人|什么态度|搞什么|再也不|什么玩意|卧槽|(?<![妈我他她你爸])妈的|差评|[😡🤬]",
 )
 _DISPLEASED = _any_of(
     r"ugh+|annoy\w+|frustrat\w+|disappoint\w+|unhappy|upset|letdown|not (?:very |at all )?(?:happy|satisfied|impressed"
@@ -68,13 +68,17 @@ _HARMLESS = re.compile(
     r"(?:\bnot|n't|\bno) (?:going to |gonna |want to |need to |trying to )?(?:sue|furious|complain\w*|lawsuit)"
     r"|不是?[想要会](?:投诉|举报|起诉)|不是很生气|麻烦|烦请"
 )
-HARSH_WORDS_IN_FURY = 3
+_SWEARING = _any_of(r"f[u*]+c?k\w*", "卧槽")
+# A harsh word, "!!" and shouting in capitals each add one to a message's heat, and swearing adds two.
+HEAT_OF_FURY = 3
+SHOUT_LENGTH = 20
 
 
 def read_mood(text: str) -> Mood:
     words = _HARMLESS.sub(" ", normalise(text))
-    harsh = len(set(_HARSH.findall(words)))
-    if harsh >= HARSH_WORDS_IN_FURY or any(sign.search(words) for sign in (_ABUSE, _THREAT, _HOTLINE, _FURY)):
+    harsh = len(_HARSH.findall(words))
+    heat = harsh + len(_SWEARING.findall(words)) + ("!!" in words) + (text.isupper() and len(text) > SHOUT_LENGTH)
+    if (harsh and heat >= HEAT_OF_FURY) or any(sign.search(words) for sign in (_ABUSE, _THREAT, _HOTLINE, _FURY)):
         return Mood.ANGRY
     if harsh or _DISPLEASED.search(words):
         return Mood.UPSET

@@ -46,6 +46,8 @@ def is_negated(normalised: str) -> bool:
 def ngrams(normalised: str) -> dict[str, float]:
     """Each n-gram with its weight. Pieces and pairs of words are many, so they count for half."""
     words = tokens(normalised)
+    if not words:
+        return {}
     return dict.fromkeys([*_pieces(words), *_phrases(words)], 0.5) | dict.fromkeys([*words, *_scoped(normalised)], 1.0)
 
 
