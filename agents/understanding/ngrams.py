@@ -44,11 +44,13 @@ def is_negated(normalised: str) -> bool:
 
 
 def ngrams(normalised: str) -> dict[str, float]:
-    """Each n-gram with its weight. Pieces and pairs of words are many, so they count for half."""
+    """Each n-gram with its weight. Pieces and phrases count for half a word, and two Chinese characters for one."""
     words = tokens(normalised)
     if not words:
         return {}
-    return dict.fromkeys([*_pieces(words), *_phrases(words)], 0.5) | dict.fromkeys([*words, *_scoped(normalised)], 1.0)
+    chinese_words = (f"{a} {b}" for a, b in pairwise(words) if not a.isascii() and not b.isascii())
+    whole = dict.fromkeys([*words, *chinese_words, *_scoped(normalised)], 1.0)
+    return dict.fromkeys([*_pieces(words), *_phrases(words)], 0.5) | whole
 
 
 def _pieces(words: list[str]) -> Iterator[str]:

@@ -56,5 +56,5 @@ def train_wording(texts: Sequence[str], labels: np.ndarray) -> WordingModel:
     features = DictVectorizer().fit_transform(map(untrained.vector, texts))
     # LinearSVC refuses 64-bit indices.
     features.indices, features.indptr = features.indices.astype(np.int32), features.indptr.astype(np.int32)
-    fitted = LinearSVC(C=0.7, random_state=0).fit(features, labels)
+    fitted = LinearSVC(C=2, random_state=0).fit(features, labels)
     return replace(untrained, weights=np.ascontiguousarray(fitted.coef_.T, dtype=np.float32), bias=fitted.intercept_)
