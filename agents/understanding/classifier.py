@@ -9,15 +9,26 @@ from agents.understanding.encoder import Encoder, get_encoder
 from agents.understanding.intents import INTENTS, WRITES, Intent
 from agents.understanding.lessons import Lessons
 from agents.understanding.meaning import softmax
-from agents.understanding.ngrams import normalise
+from agents.understanding.slots.hedges import Hedge, find_hedge
 from agents.understanding.training import meaning_model, wording_model
 
-# These factors turn scores into chances that come true about as often as they say.
-WORDING_ALONE = 4.7
-WORDING_WITH_MEANING, MEANING = 2.3, 0.46
+
+@dataclass(frozen=True)
+class Calibration:
+    """Factors that turn the models' scores into chances which come true about as often as they say."""
+
+    wording: float
+    meaning: float
+    sure: float
+    sure_of_write: float
+
+
+WITH_ENCODER = Calibration(wording=2.3, meaning=0.36, sure=0.6, sure_of_write=0.75)
+WORDING_ALONE = Calibration(wording=4.0, meaning=0, sure=0.65, sure_of_write=0.8)
 # The encoder costs ten times as much as the n-grams, and is left out when they are this sure.
-SKIP_ENCODER = 0.97
-SURE, SURE_OF_WRITE = 0.6, 0.75
+SKIP_ENCODER = 0.95
+# Writes are commoner among the examples than among customers' messages.
+PRIOR = np.array([-0.4 if intent in WRITES else 0 for intent in INTENTS])
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,7 @@ class Classifier:
         self._encoder = encoder
         self._wording = wording_model()
         self._meaning = meaning_model(encoder) if encoder else None
+        self._calibration = WITH_ENCODER if encoder else WORDING_ALONE
         self._lessons = Lessons(taught, self._wording)
 
     @property
@@ -42,25 +54,32 @@ class Classifier:
         return self._encoder is not None
 
     def read(self, text: str) -> Reading:
-        text = normalise(text)
+        text = self._wording.tidy(text)
         vector = self._wording.vector(text)
         chances = self._chances(text, self._wording.scores(vector))
-        if lesson := self._lessons.recall(text, vector):
-            taught, pull = lesson
+        taught, pull = self._lessons.recall(text, vector)
+        if taught:
             chances *= 1 - pull
             chances[INTENTS.index(taught)] += pull
         candidates = tuple(INTENTS[number] for number in np.argsort(-chances)[:3])
-        confidence = float(chances.max())
-        sure = bool(vector) and confidence >= (SURE_OF_WRITE if candidates[0] in WRITES else SURE)
-        return Reading(candidates[0], confidence, sure, candidates)
+        intent, confidence = candidates[0], float(chances.max())
+        if intent in WRITES:
+            sure = confidence >= self._calibration.sure_of_write and (intent == taught or not _only_mentioned(text))
+        else:
+            sure = confidence >= self._calibration.sure
+        return Reading(intent, confidence, sure and bool(vector), candidates)
 
     def _chances(self, text: str, wording: np.ndarray) -> np.ndarray:
-        chances = softmax(WORDING_ALONE * wording)
+        chances = softmax(PRIOR + WORDING_ALONE.wording * wording)
         if not self._encoder or not self._meaning or chances.max() >= SKIP_ENCODER:
             return chances
         [(_, tokens)] = self._encoder.encode_tokens([text])
-        meaning = self._meaning.scores(tokens)
-        return softmax(WORDING_WITH_MEANING * wording + MEANING * meaning)
+        return softmax(PRIOR + WITH_ENCODER.wording * wording + WITH_ENCODER.meaning * self._meaning.scores(tokens))
+
+
+def _only_mentioned(text: str) -> bool:
+    """Whether every change that the text names is refused or supposed, whatever the models make of it."""
+    return find_hedge(text) in (Hedge.NEGATED, Hedge.HYPOTHETICAL)
 
 
 def load_classifier(taught: Sequence[tuple[str, Intent]] = ()) -> Classifier:

@@ -34,7 +34,8 @@ _ABUSE = _any_of(
 _THREAT = _any_of(
     r"(?:i'll|will|going to|gonna) sue|sue (?:you|u|your)|suing|lawsuit|legal (?:action|notice)|see you in court"
     r"|(?:call|contact|involv|hear|talk|speak)\w* (?:from |to )?my (?:lawyer|attorney|solicitor)"
-    r"|small claims|consumer (?:court|forum)|trading standards|better business bureau|to the bbb|(?:report|reporting) (?:you|u)"
+    r"|small claims|consumer (?:court|forum)|trading standards|better business bureau|to the bbb"
+    r"|(?:report|reporting) (?:you|u)"
     r"|(?:i'll|will|going to|gonna|i'm|i am) (?:be )?(?:file|filing|lodge|lodging|do|doing|start|starting) an? "
     r"(?:formal |official )?(?:complaint|charge ?back)|(?:i'll|will|going to|gonna) (?:complain|dispute the charge)",
     r"(?<!不)(?:[要就去会]|直接|等着|一定|肯定)被?(?:投诉|举报|起诉|曝光(?![度过不补]))|我(?:[要就会]|直接)报警|(?:投诉|举报|起诉|曝光|告)你们"
@@ -42,14 +43,16 @@ _THREAT = _any_of(
 )
 _HOTLINE = re.compile(r"(?:打|找|拨|上)\s?12315|12315\s?(?:见|投诉|举报)")
 _FURY = _any_of(
-    r"(?<!fast and )(?<!fast & )furious|livid|outraged|fuming|pissed off|(?:i'm|i am|im) (?:(?:so|very|really|extremely) )*(?:angry|pissed)"
+    r"(?<!fast and )(?<!fast & )furious|livid|outraged|fuming|pissed off"
+    r"|(?:i'm|i am|im) (?:(?:so|very|really|extremely) )*(?:angry|pissed)"
     r"|sick (?:and tired )?of (?:this|you|your|being)|had enough of|worst (?:customer )?(?:service|company|shop|store)",
     r"气死|气炸|火大|忍无可忍|欺人太甚|太过分|(?:非常|很|太|特别)(?:生气|愤怒|气愤)|受够了",
 )
 # One of these is only annoyance.
 _HARSH = _any_of(
     r"f[u*]+c?k\w*|shit\w*|wtf|damn|hell|ridiculous|unacceptable|outrageous|disgusting|disgraceful|appalling|pathetic"
-    r"|useless|terrible|horrible|awful|worst|(?:garbage|rubbish)(?! (?:bag|bin|can))|is a joke|fed up|never again|never (?:buy|order|shop)\w*",
+    r"|useless|terrible|horrible|awful|worst|(?:garbage|rubbish)(?! (?:bag|bin|can))"
+    r"|is a joke|fed up|never again|never (?:buy|order|shop)\w*",
     r"离谱|恶心|垃圾(?![桶袋箱分])|太差|差劲|坑人|骗人|什么态度|搞什么|再也不|什么玩意|卧槽|(?<![妈我他她你爸])妈的|差评|[😡🤬]",
 )
 _DISPLEASED = _any_of(

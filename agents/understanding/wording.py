@@ -7,10 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from agents.understanding.ngrams import ngrams
+from agents.understanding.ngrams import ngrams, normalise
+from agents.understanding.spelling import Speller
 
 # An n-gram that no example has weighs this much, so a text that is mostly unknown scores weakly.
 UNKNOWN_RARITY = 5.0
+# A word in more than one example of a thousand is common.
+COMMON_RARITY = 1 + np.log(1000)
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,16 @@ class WordingModel:
     @cached_property
     def rows(self) -> dict[str, int]:
         return {gram: row for row, gram in enumerate(self.vocabulary.tobytes().decode().splitlines())}
+
+    @cached_property
+    def _speller(self) -> Speller:
+        grams = list(self.rows)
+        common = [grams[row] for row in np.argsort(-self.rarity) if self.rarity[row] < COMMON_RARITY]
+        return Speller(common, known=self.rows)
+
+    def tidy(self, text: str) -> str:
+        """The message as the models read it: normalised, and with its slips mended."""
+        return self._speller.mend(normalise(text))
 
     def vector(self, normalised: str) -> dict[str, float]:
         """The text's n-grams, the rare ones weighing most, scaled to length 1."""

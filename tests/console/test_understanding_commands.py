@@ -16,9 +16,14 @@ def evaluate(path, *options):
 
 
 def test_understand_prints_only_json_on_an_empty_data_folder(tmp_path):
-    output = LiveDesk(tmp_path).manage("understand", stdin='{"text": "cancel my order"}\n\n{"text": "快递到哪了", "id": 2}')
+    output = LiveDesk(tmp_path).manage(
+        "understand", stdin='{"text": "cancel my order"}\n\n{"text": "快递到哪了", "id": 2}'
+    )
     answers = [json.loads(line) for line in output.splitlines()]
-    assert [(answer["intent"], answer["sure"]) for answer in answers] == [("cancel_order", True), ("order_status", True)]
+    assert [(answer["intent"], answer["sure"]) for answer in answers] == [
+        ("cancel_order", True),
+        ("order_status", True),
+    ]
     assert [answer["candidates"][0] for answer in answers] == ["cancel_order", "order_status"]
 
 

@@ -71,6 +71,15 @@ def test_order_number_does_not_sway_the_reading(classifier):
     assert classifier.read("what about #W1234567") == classifier.read("What about 99887766")
 
 
+@pytest.mark.parametrize("slip", ["exchnage", "exhange", "exchangge"])
+def test_slip_of_the_finger_reads_like_the_word(classifier, slip):
+    assert classifier.read(f"{slip} the gloves") == classifier.read("exchange the gloves")
+
+
+def test_other_word_is_not_taken_for_a_slip(classifier):
+    assert classifier.read("cancer medicine").intent == Intent.PRODUCT
+
+
 def test_request_at_the_end_of_a_long_message_is_found(classifier):
     story = "We had the family over at the weekend and it rained the whole time. " * 58
     assert Intent.CANCEL_ORDER in classifier.read(f"{story}Anyway, please cancel my order.").candidates

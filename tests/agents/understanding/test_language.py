@@ -39,7 +39,8 @@ def test_chinese(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "ok", "OK!", "#W2378156", "Ｗ２３７８１５６", "2", "XL", "👍", "?", "li@example.com", "https://example.com/a"]
+    "text",
+    ["", "ok", "OK!", "#W2378156", "Ｗ２３７８１５６", "2", "XL", "👍", "?", "li@example.com", "https://example.com/a"],
 )
 def test_text_that_tells_nothing(text):
     assert detect_language(text) is None

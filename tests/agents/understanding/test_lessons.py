@@ -39,7 +39,9 @@ def test_one_correction_settles_the_message_and_its_close_variants(untaught, tau
     assert (after.intent, after.sure) == (intent, True)
 
 
-@pytest.mark.parametrize("text", ["where is the order", "cancel the sunrise crate", "我要退货", "can I cancel my order"])
+@pytest.mark.parametrize(
+    "text", ["where is the order", "cancel the sunrise crate", "我要退货", "can I cancel my order"]
+)
 def test_correction_leaves_other_requests_alone(untaught, taught, text):
     before, after = untaught.read(text), taught.read(text)
     assert (after.intent, after.sure) == (before.intent, before.sure)

@@ -77,7 +77,9 @@ def test_gradients_agree_with_the_slope_of_the_loss(monkeypatch):
     model = meaning.MeaningModel(*arrays)
 
     def loss():
-        return -np.mean([np.log(meaning.softmax(model.scores(text))[n]) for text, n in zip(tokens, labels, strict=True)])
+        return -np.mean(
+            [np.log(meaning.softmax(model.scores(text))[n]) for text, n in zip(tokens, labels, strict=True)]
+        )
 
     for array, gradient in zip(arrays, meaning._gradients(model, tokens, labels, random), strict=True):
         nudge, before = random.normal(0, 1e-8, array.shape), loss()
