@@ -5,6 +5,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from agents.agenda import Agenda
+from agents.llm.intents import settle_intent
 from agents.specialists import Outcome, Step, specialist_for, specialists
 from agents.specialists.base import CONSENT, UNCLEAR
 from agents.specialists.handoff import handoff_step, team_has_it
@@ -123,7 +124,10 @@ def _routed(turn: Turn, new: Step) -> Step:
     for specialist in reversed(dict.fromkeys(specialists().values())):
         if intent := specialist.claim(turn, new):
             return replace(new, intent=intent, sure=True)
-    return new if new.sure else replace(new, intent=UNCLEAR)
+    if new.sure:
+        return new
+    settled = settle_intent(turn, new.text, new.candidates)
+    return replace(new, intent=settled or UNCLEAR, sure=settled is not None)
 
 
 def _put_a_person_first(turn: Turn, agenda: Agenda) -> None:

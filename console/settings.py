@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "agents",
     "tickets",
     "tickets.shop",
+    "tickets.knowledge",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -136,6 +137,12 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if EMBEDDED else 4
 
+# Without the first of these, no language model is called.
+HANDOFF_MODEL = env.str("HANDOFF_MODEL", "")
+HANDOFF_STRONG_MODEL = env.str("HANDOFF_STRONG_MODEL", "")
+OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
+OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
+
 HANDOFF_THREADS = {"quick": env.int("HANDOFF_QUICK_THREADS", 4), "slow": env.int("HANDOFF_SLOW_THREADS", 128)}
 # The handler for each kind of job.
 HANDOFF_JOBS = {
@@ -143,6 +150,8 @@ HANDOFF_JOBS = {
     "approval": "agents.approval_graph.advance_approval",
     "mail": "tickets.mail.outbox.deliver",
     "payout": "tickets.payouts.pay_out",
+    "summarise": "agents.llm.history.summarise",
+    "embed_articles": "agents.knowledge.vectors.embed_articles",
 }
 # What the sweeper does, every second.
 HANDOFF_SWEEPS = [
@@ -156,7 +165,7 @@ HANDOFF_SWEEPS = [
     "tickets.identity.sessions.forget_expired_sessions",
 ]
 # What a worker loads before it takes work.
-HANDOFF_WARM_UP = ["agents.graph.warm_up"]
+HANDOFF_WARM_UP = ["agents.graph.warm_up", "agents.llm.server.warm_up"]
 # Who answers customers. Of two that answer the same intent, the later one has it.
 HANDOFF_SPECIALISTS = [
     "agents.specialists.fallback.Fallback",
@@ -166,6 +175,8 @@ HANDOFF_SPECIALISTS = [
     "agents.specialists.orders.OrderLookup",
     "agents.specialists.changes.OrderChanges",
     "agents.specialists.waiting.WaitingRequests",
+    "agents.specialists.web.Web",
+    "agents.specialists.knowledge.Knowledge",
 ]
 HANDOFF_ACTIONS = [
     "tickets.shop.actions.RefundOrder",

@@ -1,13 +1,15 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from console.api import api
+from console.articles import article
 from console.health import healthz
 
 urlpatterns = [
     path("healthz", healthz),
     path("api/v1/", api.urls),
     path("", include("console.chat.urls")),
+    re_path(r"^help/(?P<language>en|zh-hans)/(?P<topic>[-\w]+)/$", article, name="article"),
     path("staff/", include("console.staff.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -7,6 +7,7 @@ from hypothesis import settings as hypothesis_settings
 
 from tests.support.desk import LiveDesk
 from tests.support.mail import MailServer, use_mail_server
+from tests.support.model_server import model  # noqa: F401
 from tests.support.programs import redis_server, require_program
 from tests.support.shop import make_shop
 

@@ -1,7 +1,6 @@
 """What to say when the assistant does not know what is meant, or has nobody to answer it."""
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from agents.specialists.base import UNCLEAR, UNSUPPORTED, Outcome, Specialist, Step, offer
 from agents.specialists.handoff import add_for_team, team_has_it
@@ -15,8 +14,6 @@ class Fallback(Specialist):
     intents = {
         UNCLEAR: "",
         UNSUPPORTED: "",
-        Intent.FAQ: gettext_lazy("A question about the shop"),
-        Intent.OTHER: gettext_lazy("Something else"),
     }
 
     def handle(self, turn: Turn, step: Step) -> Outcome:

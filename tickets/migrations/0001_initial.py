@@ -4,6 +4,7 @@ import django.utils.timezone
 import tickets.models.desk
 import tickets.shop.money
 import uuid
+from decimal import Decimal
 from django.conf import settings
 from django.db import migrations, models
 
@@ -141,6 +142,11 @@ class Migration(migrations.Migration):
                 ('greeting_zh', models.CharField(blank=True, max_length=300, verbose_name='greeting, in Chinese')),
                 ('allowed_origins', models.TextField(blank=True, help_text='One on each line, such as https://shop.example.com. The widget loads nowhere else.', max_length=2000, validators=[tickets.models.desk.validate_origins], verbose_name='sites that may show the chat')),
                 ('signing_secret', models.CharField(blank=True, editable=False, max_length=64)),
+                ('daily_tokens', models.PositiveIntegerField(default=1000000, help_text='Once the language model has used this many in a day, the assistant carries on without it.', verbose_name='daily token budget')),
+                ('input_price', models.DecimalField(decimal_places=4, default=Decimal('0'), help_text="In the shop's currency. Used only to report costs.", max_digits=10, validators=[django.core.validators.MinValueValidator(0)], verbose_name='price of a million input tokens')),
+                ('output_price', models.DecimalField(decimal_places=4, default=Decimal('0'), help_text="In the shop's currency. Used only to report costs.", max_digits=10, validators=[django.core.validators.MinValueValidator(0)], verbose_name='price of a million output tokens')),
+                ('web_search_on', models.BooleanField(default=False, help_text='For questions that have nothing to do with the shop.', verbose_name='search the web')),
+                ('web_search_url', models.CharField(blank=True, help_text='A SearXNG server that has the JSON format turned on.', max_length=200, validators=[django.core.validators.RegexValidator('\\Ahttps?://[\\w.:-]+(/[\\w./-]*)?\\Z', 'Enter an address such as http://localhost:8888.')], verbose_name='search server')),
             ],
             options={
                 'verbose_name': 'desk settings',
@@ -172,6 +178,15 @@ class Migration(migrations.Migration):
                 ('error', models.TextField(blank=True)),
                 ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ('give_up_at', models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ModelUsage',
+            fields=[
+                ('day', models.DateField(primary_key=True, serialize=False)),
+                ('calls', models.PositiveIntegerField(default=0)),
+                ('input_tokens', models.PositiveBigIntegerField(default=0)),
+                ('output_tokens', models.PositiveBigIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -297,6 +312,14 @@ class Migration(migrations.Migration):
                 'verbose_name_plural': 'audit log',
                 'ordering': ['pk'],
             },
+        ),
+        migrations.CreateModel(
+            name='Recap',
+            fields=[
+                ('conversation', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='recap', serialize=False, to='tickets.conversation')),
+                ('through_seq', models.PositiveIntegerField()),
+                ('text', models.TextField()),
+            ],
         ),
         migrations.CreateModel(
             name='Suggestion',

@@ -7,6 +7,7 @@ from tickets.models.desk import Desk
 from tickets.models.hours import BusinessHours, Holiday
 from tickets.models.inbox import Note, SavedReply, Suggestion
 from tickets.models.job import Job, Pulse
+from tickets.models.language_model import ModelUsage, Recap
 from tickets.models.learning import Correction, Trace
 from tickets.models.letter import Letter
 from tickets.models.policy import AutoRule, Limit, Policy, Threshold
@@ -32,9 +33,11 @@ __all__ = [
     "Letter",
     "Limit",
     "Message",
+    "ModelUsage",
     "Note",
     "Policy",
     "Pulse",
+    "Recap",
     "Role",
     "SavedReply",
     "SignInCode",

@@ -1,4 +1,6 @@
 import re
+from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
@@ -6,6 +8,9 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from tickets.shop.models import Singleton
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 ORIGIN = re.compile(r"https?://[a-z0-9-]+(\.[a-z0-9-]+)*(:[0-9]{1,5})?")
 
@@ -23,6 +28,17 @@ def validate_origins(lines: str) -> None:
                 _("“%(origin)s” is not a site's address. Write it like https://shop.example.com, with no path."),
                 params={"origin": origin},
             )
+
+
+def token_price(name: "StrOrPromise") -> "models.DecimalField[Decimal, Decimal]":
+    return models.DecimalField(
+        name,
+        max_digits=10,
+        decimal_places=4,
+        default=Decimal(0),
+        validators=[MinValueValidator(0)],
+        help_text=_("In the shop's currency. Used only to report costs."),
+    )
 
 
 class Desk(Singleton):
@@ -61,8 +77,35 @@ class Desk(Singleton):
     # What the shop's site signs its customers' tokens with. Made on first use.
     signing_secret = models.CharField(max_length=64, blank=True, editable=False)
 
+    daily_tokens = models.PositiveIntegerField(
+        _("daily token budget"),
+        default=1_000_000,
+        help_text=_("Once the language model has used this many in a day, the assistant carries on without it."),
+    )
+    input_price = token_price(_("price of a million input tokens"))
+    output_price = token_price(_("price of a million output tokens"))
+    web_search_on = models.BooleanField(
+        _("search the web"), default=False, help_text=_("For questions that have nothing to do with the shop.")
+    )
+    web_search_url = models.CharField(
+        _("search server"),
+        max_length=200,
+        blank=True,
+        validators=[
+            RegexValidator(r"\Ahttps?://[\w.:-]+(/[\w./-]*)?\Z", _("Enter an address such as http://localhost:8888."))
+        ],
+        help_text=_("A SearXNG server that has the JSON format turned on."),
+    )
+
     class Meta:
         verbose_name = verbose_name_plural = _("desk settings")
+
+    def clean(self) -> None:
+        if self.web_search_on and not self.web_search_url:
+            raise ValidationError(_("Searching the web needs the address of a search server."))
+
+    def cost_of(self, input_tokens: int, output_tokens: int) -> Decimal:
+        return (input_tokens * self.input_price + output_tokens * self.output_price) / 1_000_000
 
     @property
     def origins(self) -> list[str]:

@@ -35,7 +35,7 @@ function cardElement(card) {
     { className: `card ${card.type}`, role: "group", ariaLabel: card.title },
     make("div", {}, make("strong", {}, card.title), make("span", { className: "status" })),
     ...rows,
-    /^https?:\/\//i.test(card.link) && link(card.link, card.link_label || words.open),
+    /^(https?:\/\/|\/help\/)/i.test(card.link) && link(card.link, card.link_label || words.open),
   );
   if (card.id) element.dataset.card = `${card.type} ${card.id}`;
   setStatus(element, card);

@@ -1,0 +1,1 @@
+"""Finding the passage of an article that answers a question."""

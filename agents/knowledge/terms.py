@@ -1,0 +1,96 @@
+"""The words of a text that search compares: stemmed, without the small ones, and alike in both languages."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+
+import rjieba
+from snowballstemmer import stemmer
+
+from agents.understanding.language import HAN, simplified
+
+LONGEST_PHRASE = 4
+
+_GLOSSARY = Path(__file__).with_name("glossary.txt").read_text(encoding="utf-8")
+# Grammar says nothing by itself. Filler does, but never what a question is about.
+_GRAMMAR, _FILLER = Path(__file__).with_name("small_words.txt").read_text(encoding="utf-8").split("[filler]")
+_RUN = re.compile(f"[{HAN}]+|[^\\W_{HAN}]+(?:'[a-z]+)?")
+_HAN = re.compile(f"[{HAN}]")
+_NUMBER = re.compile(r"\d+|[一二两三四五六七八九十半几][十个]?[天周月年次张件个只把点]?")
+
+
+def terms(text: str) -> set[str]:
+    """What a text is about."""
+    return all_terms(text) - _stems(_FILLER)
+
+
+def all_terms(text: str) -> set[str]:
+    stems, glossary, found, start = [_stem(word) for word in _words(text)], _glossary(), set[str](), 0
+    while start < len(stems):
+        for end in range(min(len(stems), start + LONGEST_PHRASE), start, -1):
+            if meanings := glossary.get(_phrase(stems[start:end])):
+                break
+        found.update(meanings or _plain_terms(stems[start]))
+        start = end
+    return found
+
+
+def _is_chinese(term: str) -> bool:
+    return bool(_HAN.match(term))
+
+
+def _words(text: str) -> Iterator[str]:
+    for run in _RUN.findall(simplified(unicodedata.normalize("NFKC", text).lower().replace("’", "'"))):
+        # Without guessing at new words, the same characters are cut the same way in a question and in an article.
+        yield from rjieba.cut(run, False) if _is_chinese(run) else [run.partition("'")[0]]
+
+
+def _phrase(words: list[str]) -> str:
+    return ("" if _is_chinese(words[0]) else " ").join(words)
+
+
+@lru_cache(maxsize=50_000)
+def _plain_terms(word: str) -> tuple[str, ...]:
+    if word in _stems(_GRAMMAR) or _NUMBER.fullmatch(word):
+        return ()
+    if (
+        _is_chinese(word) and len(word) > 2 and word not in _stems(_FILLER)
+    ):  # The dictionary has many compounds, such as 退货单.
+        parts = [part for part in rjieba.cut_for_search(word, False) if part not in _stems(_GRAMMAR)]
+        return tuple(term for part in parts[:-1] or parts for term in _glossary().get(part, (part,)))
+    return (word,)
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
+    # A stemmer keeps state, so threads cannot share one. This word would otherwise be a "custom".
+    return word if word == "customs" or not word.isascii() else str(stemmer("english").stemWord(word))
+
+
+@cache
+def _stems(words: str) -> frozenset[str]:
+    return frozenset(map(_stem, words.split()))
+
+
+@cache
+def _glossary() -> dict[str, tuple[str, ...]]:
+    return _read_glossary(_GLOSSARY.replace("[subjects]", ""))
+
+
+@cache
+def subjects() -> frozenset[str]:
+    """The terms that are what a question is about, whatever else it says."""
+    return frozenset(term for term, *_more in _read_glossary(_GLOSSARY.partition("[subjects]")[2]).values())
+
+
+def _read_glossary(text: str) -> dict[str, tuple[str, ...]]:
+    """Each phrase's terms: the first phrase on its line, or the words after the equals sign."""
+    glossary = {}
+    for line in text.splitlines():
+        if line and not line.startswith("#"):
+            listed, _equals, parts = line.partition("=")
+            phrases = [_phrase([_stem(word) for word in _words(phrase)]) for phrase in listed.split(",")]
+            glossary |= dict.fromkeys(phrases, tuple(map(_stem, _words(parts))) or (phrases[0],))
+    return glossary

@@ -1,0 +1,72 @@
+import pytest
+
+from tests.support.articles import DELIVERY, make_articles
+from tests.support.work import Chat
+from tickets.knowledge.models import Gap
+from tickets.models import Ticket
+
+
+@pytest.fixture
+def chat(shop):
+    make_articles()
+    return Chat()
+
+
+def offered(message):
+    return [choice["value"] for choice in message.ask["choices"]]
+
+
+def test_a_visitor_gets_the_passage_and_a_link_that_works(chat, client):
+    reply = chat.say("How long does delivery take?")
+    [card] = reply.cards
+    assert DELIVERY in reply.text
+    assert "UPS" not in reply.text
+    assert (card["type"], card["title"]) == ("source", "Delivery")
+    assert DELIVERY in client.get(card["link"]).text
+
+
+def test_a_chinese_customer_gets_the_translation(chat):
+    assert "顺丰" in chat.say("你们发什么快递").text
+
+
+def test_a_short_follow_up_stays_with_the_article(chat):
+    chat.say("Which carriers do you use?")
+    assert "SF Express" in chat.say("and for China?").text
+
+
+def test_an_article_answers_what_would_otherwise_be_off_topic(chat):
+    assert "vinegar" in chat.say("descaling a kettle with vinegar").text
+
+
+def test_with_no_match_there_is_no_guess_and_a_person_is_offered(chat):
+    reply = chat.say("Do you have a student discount?")
+    assert (reply.cards, offered(reply)) == ([], ["human"])
+    assert Gap.objects.get().questions.get().text == "Do you have a student discount?"
+    chat.say("yes")
+    assert Ticket.objects.filter(pk=chat.conversation.pk).exists()
+
+
+def test_an_expired_best_match_is_not_quoted(chat):
+    reply = chat.say("Do you have a Black Friday sale?")
+    assert "25%" not in reply.text
+    assert "out of date" in reply.text
+    assert (reply.cards, offered(reply)) == ([], ["human"])
+    assert Gap.objects.get().expired_article.title == "Black Friday sale"
+
+
+def test_the_same_question_is_grouped_across_wordings_and_languages(chat):
+    for text in (
+        "Do you have a student discount?",
+        "is there a discount for students",
+        "学生有折扣吗",
+        "Do you take Alipay?",
+    ):
+        Chat().say(text)
+    assert [gap.questions.count() for gap in Gap.objects.order_by("pk")] == [3, 1]
+
+
+def test_a_second_unanswered_question_hands_over_and_is_still_recorded(chat):
+    chat.say("Do you have a student discount?")
+    chat.say("Do you take Alipay?")
+    assert Ticket.objects.exists()
+    assert Gap.objects.count() == 2

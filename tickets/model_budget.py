@@ -1,0 +1,28 @@
+"""The language model's daily budget, shared by every process."""
+
+from django.db import transaction
+from django.db.models import F
+
+from tickets.models import Desk, ModelUsage
+from tickets.shop.models import Shop
+
+
+def tokens_today() -> int:
+    usage = ModelUsage.objects.filter(day=Shop.load().today).first()
+    return usage.input_tokens + usage.output_tokens if usage else 0
+
+
+def within_budget() -> bool:
+    """Calls that are under way when it runs out still finish."""
+    return tokens_today() < Desk.load().daily_tokens
+
+
+@transaction.atomic
+def count_tokens(input_tokens: int, output_tokens: int) -> None:
+    day = Shop.load().today
+    ModelUsage.objects.bulk_create([ModelUsage(day=day)], ignore_conflicts=True)
+    ModelUsage.objects.filter(day=day).update(
+        calls=F("calls") + 1,
+        input_tokens=F("input_tokens") + input_tokens,
+        output_tokens=F("output_tokens") + output_tokens,
+    )
