@@ -18,6 +18,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from console.admin.base import RecordAdmin
 from tickets.knowledge.gaps import draft_for, save_answer
 from tickets.knowledge.imports import Imported, import_files
 from tickets.knowledge.models import Article, Gap, Question, state_today
@@ -38,7 +39,10 @@ class StateFilter(admin.SimpleListFilter):
 
 
 @admin.register(Article)
-class ArticleAdmin(admin.ModelAdmin[Article]):
+class ArticleAdmin(RecordAdmin[Article]):
+    purpose = _(
+        "The assistant answers questions about your shop from articles. Start with returns, shipping and payment."
+    )
     list_display = ["title", "language", "status", "valid_until", "updated_at"]
     list_filter = [StateFilter, "language"]
     search_fields = ["title", "body", "topic"]
@@ -53,9 +57,6 @@ class ArticleAdmin(admin.ModelAdmin[Article]):
     @admin.display(description=_("status"), ordering="state")
     def status(self, article: Any) -> str:
         return str(State(article.state).label)
-
-    def view_on_site(self, article: Any) -> str | None:  # type: ignore[override]
-        return article.get_absolute_url() if getattr(article, "state", None) == State.LIVE else None
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         gap = Gap.objects.filter(pk=_gap_id(request)).first()
@@ -97,10 +98,11 @@ def _import_uploads(uploads: Sequence[UploadedFile]) -> Imported:
 
 
 @admin.register(Gap)
-class GapAdmin(admin.ModelAdmin[Gap]):
+class GapAdmin(RecordAdmin[Gap]):
+    purpose = _("When customers ask something that no article answers, it appears here.")
+    actions = ["delete_selected"]
     list_display = ["question", "times", "last_asked", "answer"]
     list_display_links = None
-    list_per_page = 50
     fields = readonly_fields = ["question"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Gap]:
