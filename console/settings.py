@@ -146,6 +146,7 @@ OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
 HANDOFF_THREADS = {"quick": env.int("HANDOFF_QUICK_THREADS", 4), "slow": env.int("HANDOFF_SLOW_THREADS", 128)}
 # The handler for each kind of job.
 HANDOFF_JOBS = {
+    "import": "tickets.imports.uploads.work_on_upload",
     "turn": "agents.turn.take_turn",
     "approval": "agents.approval_graph.advance_approval",
     "mail": "tickets.mail.outbox.deliver",
@@ -159,6 +160,7 @@ HANDOFF_SWEEPS = [
     "tickets.approvals.deadlines.chase_requests",
     "tickets.mail.outbox.forget_old_letters",
     "tickets.fulfilment.expire_unpaid_orders",
+    "tickets.imports.uploads.discard_stale_uploads",
     "tickets.inbox.triage.wake_snoozed_tickets",
     "agents.sweeper.excuse_unanswered_messages",
     "tickets.allowances.forget_rested_allowances",

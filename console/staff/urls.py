@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from console.staff import audit, embed, navigation, work
+from console.staff import audit, embed, imports, navigation, work
 from console.staff.requests import compose, queue
 
 app_name = "staff"
@@ -22,6 +22,10 @@ urlpatterns = [
     path("returns/<int:return_id>/received", work.received, name="received"),
     path("orders/<int:order_id>/shipped", work.shipped, name="shipped"),
     path("orders/<int:order_id>/paid", work.paid, name="paid"),
+    path("imports/", imports.imports, name="imports"),
+    path("imports/<int:upload_id>/", imports.upload, name="import"),
+    path("imports/<int:upload_id>/start", imports.start, name="start_import"),
+    path("imports/<int:upload_id>/discard", imports.discard, name="discard_import"),
     path("audit/", audit.audit, name="audit"),
     path("audit/export.csv", audit.audit_csv, name="audit_csv"),
     path("embed/", embed.embed, name="embed"),

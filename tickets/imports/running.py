@@ -15,7 +15,7 @@ from tickets.audit import Event, record
 from tickets.models import Approval
 from tickets.shop.imports.reading import BATCH_ROWS, Checked, batches, check_files
 from tickets.shop.imports.records import ProductRecord
-from tickets.shop.imports.summary import Summary
+from tickets.shop.imports.summary import Note, Summary
 from tickets.shop.imports.writer import Listing, link_lines, write_orders, write_products
 
 LONGEST_PAUSE = 0.1
@@ -45,6 +45,8 @@ def store(checked: Checked, summary: Summary, *, save: bool, done: int = 0, prog
                 progress(position, total)
         if save and changed:
             _recheck_requests(changed)
+    if product_steps and not save:  # The catalogue that these orders would meet does not exist yet.
+        summary.notes.pop(Note.UNKNOWN_PRODUCT, None)
     after: int | None = 0
     while save and product_steps and after is not None:
         with _taking_turns():

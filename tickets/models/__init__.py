@@ -14,6 +14,7 @@ from tickets.models.policy import AutoRule, Limit, Policy, Threshold
 from tickets.models.staff import Role, Staff
 from tickets.models.ticket import Alert, Tag, Ticket
 from tickets.models.token import ApiToken
+from tickets.models.upload import Upload
 
 __all__ = [
     "Alert",
@@ -48,4 +49,5 @@ __all__ = [
     "Threshold",
     "Ticket",
     "Trace",
+    "Upload",
 ]

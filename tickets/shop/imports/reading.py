@@ -16,11 +16,13 @@ from tickets.shop.imports.records import OrderRecord, ProductRecord
 from tickets.shop.imports.sheets import BadFile
 from tickets.shop.imports.summary import Summary, TableRead
 from tickets.shop.imports.tables import Row, Table, read_tables
-from tickets.shop.models import Shop
+from tickets.shop.models import Order, Shop
+from tickets.shop.money import format_money
 
 T = TypeVar("T")
 
 BATCH_ROWS = 500
+SAMPLES = 3
 MAX_PRODUCT_ROWS = 200_000  # A catalogue is matched as a whole, in memory.
 
 
@@ -43,9 +45,12 @@ class Checked:
         cells = Cells(table, shop, self.summary)
         if table.layout in PRODUCT_READERS:
             self.catalogues.append(PRODUCT_READERS[table.layout](self._rows(table), cells))
+            self.summary.samples += map(_product_sample, self.catalogues[-1][:SAMPLES])
             return
         orders = map(ORDER_READERS[table.layout], group_orders(self._rows(table), cells))
-        for batch in batches(orders, lambda order: len(order.lines)):
+        for position, batch in enumerate(batches(orders, lambda order: len(order.lines))):
+            if position == 0:
+                self.summary.samples += (_order_sample(order, shop) for order in batch[:SAMPLES])
             pickle.dump(batch, self._scratch)
             self.order_batches += 1
             self._tick()
@@ -86,3 +91,15 @@ def batches(records: Iterable[T], rows_in: Callable[[T], int]) -> Iterator[list[
             batch, rows = [], 0
     if batch:
         yield batch
+
+
+def _product_sample(product: ProductRecord) -> str:
+    facts = [(first.options, first.sku, format_money(first.price, first.currency)) for first in product.variants[:1]]
+    return " · ".join(filter(None, [product.name, *(facts[0] if facts else ())]))
+
+
+def _order_sample(order: OrderRecord, shop: Shop) -> str:
+    """Nothing about the customer: a summary is kept for good."""
+    placed = order.placed_at.astimezone(shop.zone).strftime("%Y-%m-%d %H:%M") if order.placed_at else ""
+    status = str(Order.Status(order.status).label)
+    return " · ".join(filter(None, [order.number, placed, status, format_money(order.total, order.currency)]))

@@ -22,6 +22,10 @@ class VariantRecord:
     stock: int | None = None
     states_stock: bool = True
 
+    def withdraw(self) -> None:
+        """Keep it, but let nobody order it."""
+        self.stock, self.states_stock = 0, True
+
 
 @dataclass(slots=True, kw_only=True)
 class ProductRecord:

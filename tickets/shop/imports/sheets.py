@@ -1,6 +1,7 @@
 """The cells of a CSV or xlsx file, as text, in rows numbered as a spreadsheet shows them."""
 
 import csv
+import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 from zipfile import ZipFile
 
-from charset_normalizer import from_bytes
+import chardet
 from django.utils.translation import gettext as _
 from openpyxl import load_workbook
 
@@ -25,7 +26,7 @@ MAX_SHEETS = 50
 MAX_ROWS = 2_000_000
 MAX_CELL = 1_000_000
 MAX_LINE = 4 * MB
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 
 Cells = Iterator[tuple[int, list[str]]]
 Sheet = Callable[[], Cells]
@@ -66,16 +67,23 @@ def sheets_in(path: Path, name: str) -> dict[str, list[Sheet]]:
 
 
 def _encoding(path: Path, name: str) -> str:
-    with path.open("rb") as file:
-        # Plain ASCII says nothing about the encoding, and the first accent may be a million lines down.
-        lines = (line for line in iter(partial(file.readline, MAX_LINE), b"") if not line.isascii() or b"\0" in line)
-        sample = bytearray()
-        while len(sample) < MB and (line := next(lines, b"")):
-            sample += line
-    match = from_bytes(sample + b" " * (len(sample) % 2), cp_isolation=ENCODINGS, threshold=1).best()
-    if match is None:
+    encoding = chardet.detect(_telling_bytes(path), include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
         raise BadFile(name, _("This is not a CSV or xlsx file that can be read. Save it as “CSV UTF-8”."))
-    return match.encoding
+    return encoding
+
+
+def _telling_bytes(path: Path) -> bytes:
+    """Distinct cells that are not plain ASCII: a few Chinese names would drown among SKUs and prices."""
+    cells: dict[bytes, None] = {}
+    with path.open("rb") as file:
+        if b"\0" in (start := file.read(4096)):
+            return start  # UTF-16 cannot be cut at single bytes.
+        file.seek(0)
+        lines = (line for line in iter(partial(file.readline, MAX_LINE), b"") if not line.isascii())
+        for line in islice(lines, 1000):
+            cells |= dict.fromkeys(cell for cell in re.split(rb'[,;"\t\r\n]', line) if not cell.isascii())
+    return b" ".join(cells)
 
 
 def _lines(file: IO[str]) -> Iterator[str]:

@@ -59,6 +59,8 @@ class Summary(BaseModel):
     products: Tally = Tally()
     variants: Tally = Tally()
     orders: Tally = Tally()
+    # A few records in words, which show at a glance whether text, prices and dates were understood.
+    samples: list[str] = []
     notes: dict[Note, Noted] = {}
 
     def note(self, note: Note, example: str) -> None:

@@ -33,14 +33,18 @@ class Layout:
     label: "StrOrPromise"
     columns: Mapping[str, str]
     required: tuple[str, ...]
+    # Another program's export has only its own headings: the fields' names are not among them.
+    foreign: bool = False
+
+    def headings(self, field: str) -> list[str]:
+        others = [heading for heading in self.columns[field].split(",") if heading]
+        return others if self.foreign else [field, *others]
 
     @cached_property
     def fields(self) -> dict[str, tuple[int, str]]:
         """The field that each heading names, and the heading's rank among those for that field."""
         return {
-            plain(heading): (rank, field)
-            for field, others in self.columns.items()
-            for rank, heading in enumerate([field, *filter(None, others.split(","))])
+            plain(heading): (rank, field) for field in self.columns for rank, heading in enumerate(self.headings(field))
         }
 
     def positions(self, header: list[str]) -> dict[str, int]:
@@ -84,7 +88,7 @@ class Table:
 
     @property
     def missing(self) -> list[str]:
-        return [field for field in self.layout.required if not self.has(field)]
+        return [self.layout.headings(field)[0] for field in self.layout.required if not self.has(field)]
 
     @property
     def ignored(self) -> list[str]:
@@ -128,7 +132,7 @@ def read_tables(path: Path, layouts: Sequence[Layout], name: str = "") -> list[T
         return tables
     if nearest and len((best := max(nearest, key=_fit)).positions) > 1:
         _require_sound_header(best)
-    needs = "; ".join(f"{layout.label}: {', '.join(layout.required)}" for layout in layouts)
+    needs = "; ".join(f"{one.label}: {', '.join(one.headings(field)[0] for field in one.required)}" for one in layouts)
     raise BadFile(name, _("No header row was recognised. These columns are needed. %(needs)s.") % {"needs": needs})
 
 

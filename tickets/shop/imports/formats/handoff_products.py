@@ -17,7 +17,7 @@ LAYOUT = Layout(
         "options": "variant,规格",
         "price": "unit price,价格,单价",
         "currency": "currency code,币种,货币",
-        "stock": "inventory,stock quantity,库存",
+        "stock": "inventory,stock quantity,quantity,qty,库存",
         "description": "描述,商品描述",
         "published": "上架",
         "final sale": "",

@@ -6,8 +6,9 @@ was changed in Handoff, and stays as Handoff has it.
 """
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict
+from operator import attrgetter
 from typing import Any
 
 from tickets.shop.imports.records import OrderRecord
@@ -19,6 +20,12 @@ Status = Order.Status
 
 PROGRESS: list[str] = [Status.UNPAID, Status.PAID, Status.SHIPPED, Status.DELIVERED, Status.CANCELLED]
 LINE_FACTS = ("sku", "price", "quantity", "removed", "value")
+LINE_KEYS = (
+    attrgetter("sku", "name", "options", "price"),
+    attrgetter("sku", "name", "options"),
+    attrgetter("variant_id"),
+    attrgetter("sku"),
+)
 
 
 def digest(facts: object) -> str:
@@ -49,6 +56,14 @@ class Merge:
     def __init__(self, order: Order, record: OrderRecord, stated: list[OrderLine], changes: Changes) -> None:
         self.order, self.record, self.stated, self.changes = order, record, stated, changes
         self.lines = list(order.lines.all())
+        pairs = pair(stated, self.lines, *LINE_KEYS)
+        self.pairs = list(zip(stated, pairs, strict=True))
+        # Handoff has taken nothing off these lines, so what the shop refunded for them is not a repeat.
+        self.refunded_on_whole_lines = sum(
+            item.refunded
+            for item, line in zip(record.lines, pairs, strict=True)
+            if line and line.imported and not line.removed
+        )
         self.notes: set[Note] = set()
         now = marks(order, self.lines) if order.changed_at else {}
         self.changed_here = {part for part, mark in now.items() if mark != order.imported.get(part)}
@@ -101,24 +116,17 @@ class Merge:
         self.changes.fill(order, **{f: new for f, new in facts.items() if not (only_gaps and getattr(order, f))})
 
     def _merge_lines(self) -> None:
-        keys = (
-            lambda line: (line.sku, line.name, line.options, line.price),
-            lambda line: (line.sku, line.name, line.options),
-            lambda line: line.variant_id,
-            lambda line: line.sku,
-        )
-        pairs = list(zip(self.stated, pair(self.stated, self.lines, *keys), strict=True))
         if self._keeps("items") or (self.order.status == Status.CANCELLED and self.order.changed_at):
-            self._advance_lines(pairs)
+            self._advance_lines()
         else:
-            self._replace_lines(pairs)
+            self._replace_lines()
 
-    def _replace_lines(self, pairs: Sequence[tuple[OrderLine, OrderLine | None]]) -> None:
-        changes, listed = self.changes, {line.pk for _stated, line in pairs if line}
+    def _replace_lines(self) -> None:
+        changes, listed = self.changes, {line.pk for _stated, line in self.pairs if line}
         for line in self.lines:
             if line.pk not in listed:
                 self._remove(line)  # The row stays: a waiting request or a shipment may name it.
-        for stated, stored in pairs:
+        for stated, stored in self.pairs:
             if stored is None:
                 stated.order = self.order
                 self.lines.append(changes.add(stated))
@@ -130,7 +138,7 @@ class Merge:
                     changes.fill(stored, name=stated.name if stated.name != stated.sku else "")
         changes.set(self.order, **charges(self.record))
 
-    def _advance_lines(self, pairs: Sequence[tuple[OrderLine, OrderLine | None]]) -> None:
+    def _advance_lines(self) -> None:
         """Keep the items, but hear which have since been shipped or refunded."""
         held = [
             sorted((line.sku, line.quantity) for line in side if line.quantity) for side in (self.stated, self.lines)
@@ -139,7 +147,7 @@ class Merge:
             self.notes.add(Note.ITEMS)
         if self.order.status == Status.CANCELLED:
             return
-        for stated, line in pairs:
+        for stated, line in self.pairs:
             if line and stated.removed and self.record.refunded > self.refunds_seen:
                 self._remove(line)
             elif line and stated.shipped:
@@ -176,18 +184,23 @@ class Merge:
         """The shop states one sum. What Handoff's own refunds cannot account for in it was refunded in the shop."""
         order, record = self.order, self.record
         if record.refunded > self.refunds_seen:
-            refunds = [refund for refund in order.refunds.all() if refund.status != Refund.Status.FAILED]
             unexplained = record.refunded - sum(refund.amount for refund in order.refunds.all() if refund.imported)
-            repeated = _best_fit([refund for refund in refunds if not refund.imported], unexplained)
-            amount = min(unexplained - sum(refund.amount for refund in repeated), order.refundable_amount)
+            repeated = self._repeated_refunds(unexplained)
+            amount = min(unexplained - _total(repeated), order.refundable_amount)
             if amount > 0:
                 self.changes.add(imported_refund(order, amount, record))
                 self.changes.set(order, refunded=order.refunded + amount)
-            waiting = any(refund.status == Refund.Status.RESERVED for refund in refunds)
-            if waiting and unexplained > amount:
+            if any(refund.status == Refund.Status.RESERVED for refund in repeated):
                 self.notes.add(Note.REPAID)
         if order.refunded > record.refunded:
             self.notes.add(Note.MONEY)
+
+    def _repeated_refunds(self, unexplained: int) -> tuple[Refund, ...]:
+        own = [r for r in self.order.refunds.all() if not r.imported and r.status != Refund.Status.FAILED]
+        repeated = _best_fit(own, unexplained)
+        if _total(repeated) == unexplained or "items" not in self.changed_here:
+            return repeated
+        return _best_fit(own, min(unexplained, self.record.refunded - self.refunded_on_whole_lines))
 
     def _merge_shipments(self) -> None:
         stated, stored = self.record.shipments, list(self.order.shipments.all())
@@ -207,9 +220,13 @@ class Merge:
                 self.changes.add(Shipment(order=self.order, **facts))
 
 
+def _total(refunds: Iterable[Refund]) -> int:
+    return sum(refund.amount for refund in refunds)
+
+
 def _best_fit(refunds: list[Refund], amount: int) -> tuple[Refund, ...]:
     """The refunds whose sum comes closest to an amount without passing it."""
-    if sum(refund.amount for refund in refunds) <= amount:
+    if _total(refunds) <= amount:
         return tuple(refunds)
     sums: dict[int, tuple[Refund, ...]] = {0: ()}
     for refund in refunds:
