@@ -71,7 +71,7 @@ def test_order_number_does_not_sway_the_reading(classifier):
     assert classifier.read("what about #W1234567") == classifier.read("What about 99887766")
 
 
-@pytest.mark.parametrize("slip", ["exchnage", "exhange", "exchangge"])
+@pytest.mark.parametrize("slip", ["exchnage", "exchage", "exchangge"])
 def test_slip_of_the_finger_reads_like_the_word(classifier, slip):
     assert classifier.read(f"{slip} the gloves") == classifier.read("exchange the gloves")
 
