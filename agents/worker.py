@@ -13,6 +13,7 @@ from django.utils.module_loading import import_string
 from agents.celery import make_app
 from agents.chores import Chores
 from agents.turn import give_up_overdue_turns
+from agents.understanding.encoder import encoder_problem
 from agents.understanding.shop_classifier import follow_corrections
 from tickets.models import Pulse
 from tickets.models.job import Lane
@@ -69,5 +70,10 @@ class Workers:
 
     def _beat(self) -> None:
         if all(thread.is_alive() for thread in self.threads):
-            pulses = [Pulse(lane=lane, seen_at=timezone.now()) for lane in self.lanes]
-            Pulse.objects.bulk_create(pulses, update_conflicts=True, unique_fields=["lane"], update_fields=["seen_at"])
+            news = {
+                "seen_at": timezone.now(),
+                "encoder_problem": encoder_problem() or "",
+                "model": os.environ.get("HANDOFF_MODEL", ""),
+            }
+            pulses = [Pulse(lane=lane, **news) for lane in self.lanes]
+            Pulse.objects.bulk_create(pulses, update_conflicts=True, unique_fields=["lane"], update_fields=list(news))

@@ -7,13 +7,13 @@ from django.http import HttpRequest
 def client_address(request: HttpRequest) -> str:
     """Who a rate limit counts against.
 
-    A desk with a public address stands behind a proxy, which adds the client at the end of `X-Forwarded-For`.
-    What comes before that is the client's own word.
+    Each proxy adds whoever called it at the end of `X-Forwarded-For`. What comes before those is the client's own word.
     """
     peer = request.META.get("REMOTE_ADDR", "")
-    forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()
+    hops = request.headers.get("X-Forwarded-For", "").split(",")
+    forwarded = hops[-settings.PROXIES].strip() if 0 < settings.PROXIES <= len(hops) else ""
     try:
-        address = ip_address(forwarded if forwarded and settings.PUBLIC_URL and ip_address(peer).is_private else peer)
+        address = ip_address(forwarded if forwarded and ip_address(peer).is_private else peer)
     except ValueError:
         return str(peer)
     if address.version == 4:

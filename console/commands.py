@@ -9,6 +9,8 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from tickets.shop.errors import Refusal
+from tickets.team.first_owner import owner_link
+from tickets.team.members import has_owner
 
 
 def migrate() -> None:
@@ -34,3 +36,8 @@ class DeskCommand(BaseCommand):
             return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(str(refusal)) from refusal
+
+    def offer_owner_link(self) -> None:
+        if not settings.DEMO and not has_owner():
+            self.stdout.write(f"Create the owner's account at {owner_link()}")
+        self.stdout.flush()

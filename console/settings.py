@@ -30,7 +30,19 @@ DEBUG = False
 SECRET_KEY = ("" if DEMO else env.str("HANDOFF_SECRET_KEY", "")) or secret_key(DATA_DIR)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+HTTPS = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+# How many proxies stand in front. Handoff speaks no TLS itself, so an https address means at least one.
+PROXIES = env.int("HANDOFF_PROXIES", 1 if HTTPS else 0)
+if HTTPS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # Browsers' preload list binds a whole domain for years, which is not a support desk's to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 SESSION_COOKIE_NAME = "handoff_demo_session" if DEMO else "handoff_session"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -42,7 +54,7 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": [SELF],
     }
 }
-X_FRAME_OPTIONS = "SAMEORIGIN"
+X_FRAME_OPTIONS = "SAMEORIGIN" if DEMO else "DENY"
 
 INSTALLED_APPS = [
     "console",
@@ -57,6 +69,9 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -69,6 +84,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "console.staff.locale.staff_locale",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "console.urls"
@@ -94,10 +110,40 @@ SERVESTATIC_USE_FINDERS = True  # Served from the installed apps, so there is no
 MEDIA_ROOT = DATA_DIR / "uploads"
 
 AUTH_USER_MODEL = "tickets.Staff"
-LOGIN_URL = "admin:login"
+LOGIN_URL = LOGOUT_REDIRECT_URL = "account_login"
+PASSWORD_RESET_TIMEOUT = 3600
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+    {
+        "NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator",
+        "OPTIONS": {"user_attributes": ["name", "email"]},
+    },
+]
+ACCOUNT_ADAPTER = "console.accounts.adapter.StaffAccounts"
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_RATE_LIMITS = {"login_failed": "10/m/ip,5/5m/key", "reset_password": "10/m/ip,3/15m/key"}
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # Nobody signs up, so nobody can take another's address.
+MFA_TOTP_ISSUER = "Handoff"
+MFA_TOTP_TOLERANCE = 1
+# allauth counts tries and used codes here, so every process has to share it, and a flood must not push entries out.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
 
 EMAIL_URL = "" if DEMO else env.str("EMAIL_URL", "")
 vars().update(mail_settings(EMAIL_URL, env.str("HANDOFF_MAIL_FROM", "")))
+MAIL_DELAY = env.int("HANDOFF_MAIL_DELAY", 60)  # Seconds that a reply stays unseen before it is emailed.
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
@@ -158,6 +204,7 @@ HANDOFF_JOBS = {
 HANDOFF_SWEEPS = [
     "tickets.jobs.wake_stale_jobs",
     "tickets.approvals.deadlines.chase_requests",
+    "tickets.mail.news.mail_unread_news",
     "tickets.mail.outbox.forget_old_letters",
     "tickets.fulfilment.expire_unpaid_orders",
     "tickets.imports.uploads.discard_stale_uploads",

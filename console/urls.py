@@ -7,6 +7,7 @@ from console.health import healthz
 
 urlpatterns = [
     path("healthz", healthz),
+    path("", include("console.accounts.urls")),
     path("api/v1/", api.urls),
     path("", include("console.chat.urls")),
     re_path(r"^help/(?P<language>en|zh-hans)/(?P<topic>[-\w]+)/$", article, name="article"),

@@ -19,3 +19,7 @@ def record(
     elif subject:
         entry.order, entry.currency = subject, subject.currency
     entry.save()
+
+
+def record_setting(actor: Actor, setting: str, /, **facts: Any) -> None:
+    record(Event.SETTING_CHANGED, actor, setting=setting, **facts)

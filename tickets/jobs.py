@@ -92,6 +92,15 @@ def reclaim_all() -> None:
     Job.objects.update(lease=None, leased_until=None, due_at=timezone.now())
 
 
+def failing_jobs() -> QuerySet[Job]:
+    """Those that are past their first try, or wait for their second."""
+    return Job.objects.filter(Q(attempts__gt=1) | Q(attempts=1, lease=None))
+
+
+def retry_now(job_id: int) -> None:
+    Job.objects.filter(pk=job_id).update(due_at=timezone.now())
+
+
 def _free(now: datetime) -> QuerySet[Job]:
     return Job.objects.filter(Q(leased_until=None) | Q(leased_until__lt=now))
 

@@ -5,11 +5,12 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router
 from pydantic import BaseModel, ConfigDict
 
-from console.api.base import Page, Paging, caller, page_of
+from console.api.base import Page, Paging, TokenAuth, caller, page_of
 from tickets.approvals.decide import approve_request, ask_customer, edit_request, reject_request
 from tickets.approvals.propose import propose_request, withdraw_request
 from tickets.approvals.states import find_approval
 from tickets.models import Approval
+from tickets.models.token import Scope
 from tickets.shop.actions import OrderAction, parse_action
 from tickets.shop.customers import customer_for, tidy_email
 from tickets.shop.models import Customer
@@ -79,7 +80,7 @@ def approval_json(approval: Approval) -> dict[str, Any]:
     return {name: getattr(approval, name) for name in ApprovalOut.model_fields if name not in derived} | derived
 
 
-@router.post("", response=ApprovalOut)
+@router.post("", response=ApprovalOut, auth=TokenAuth(Scope.PROPOSE))
 def create_approval(request: HttpRequest, body: NewApproval) -> dict[str, Any]:
     action = parse_action({"kind": body.kind} | (body.model_extra or {}))
     if isinstance(action, OrderAction):
@@ -103,24 +104,24 @@ def get_approval(request: HttpRequest, approval_id: int) -> dict[str, Any]:
     return approval_json(find_approval(approval_id))
 
 
-@router.post("/{approval_id}/decision", response=ApprovalOut)
+@router.post("/{approval_id}/decision", response=ApprovalOut, auth=TokenAuth(Scope.DECIDE))
 def decide(request: HttpRequest, approval_id: int, body: Decision) -> dict[str, Any]:
     decision = approve_request if body.decision == "approve" else reject_request
     return approval_json(decision(approval_id, body.revision, caller(request), body.note or ""))
 
 
-@router.post("/{approval_id}/edit", response=ApprovalOut)
+@router.post("/{approval_id}/edit", response=ApprovalOut, auth=TokenAuth(Scope.DECIDE))
 def edit(request: HttpRequest, approval_id: int, body: Edit) -> dict[str, Any]:
     action = parse_action(body.request)
     return approval_json(edit_request(approval_id, body.revision, caller(request), action, body.note or ""))
 
 
-@router.post("/{approval_id}/question", response=ApprovalOut)
+@router.post("/{approval_id}/question", response=ApprovalOut, auth=TokenAuth(Scope.DECIDE))
 def ask(request: HttpRequest, approval_id: int, body: OnRevision) -> dict[str, Any]:
     """Put the question in `note` to the customer."""
     return approval_json(ask_customer(approval_id, body.revision, caller(request), body.note or ""))
 
 
-@router.post("/{approval_id}/withdrawal", response=ApprovalOut)
+@router.post("/{approval_id}/withdrawal", response=ApprovalOut, auth=TokenAuth(Scope.PROPOSE))
 def withdraw(request: HttpRequest, approval_id: int) -> dict[str, Any]:
     return approval_json(withdraw_request(approval_id, caller(request)))

@@ -12,7 +12,8 @@ from pydantic import BaseModel
 from pydantic_core import from_json
 
 from tickets.actors import Actor
-from tickets.shop.errors import Refusal
+from tickets.models.token import Scope
+from tickets.shop.errors import Forbidden, Refusal
 from tickets.tokens import find_token
 
 T = TypeVar("T")
@@ -20,9 +21,20 @@ M = TypeVar("M", bound=Model)
 
 
 class TokenAuth(HttpBearer):
+    """Admits a token with any of these scopes. With none named, a GET needs `read` and anything else `write`."""
+
+    def __init__(self, *scopes: Scope) -> None:
+        super().__init__()
+        self.scopes = scopes
+
     def authenticate(self, request: HttpRequest, token: str) -> Actor | None:
         found = find_token(token)
-        return Actor.of(found) if found else None
+        if found is None:
+            return None
+        enough = self.scopes or (Scope.READ if request.method == "GET" else Scope.WRITE,)
+        if set(enough).isdisjoint(found.scopes):
+            raise Forbidden(f"This call needs a token with the scope “{enough[0]}”.")
+        return Actor.of(found)
 
 
 class TextParser(Parser):

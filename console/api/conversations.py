@@ -11,7 +11,9 @@ from console.database import in_database
 from tickets.actors import Actor
 from tickets.conversations.inbound import Incoming, receive_message
 from tickets.conversations.transcript import message_json, no_such_conversation, start_conversation
-from tickets.models import Conversation
+from tickets.mail.news import note_relayed
+from tickets.models import Conversation, Message
+from tickets.models.token import Scope
 from tickets.shop.customers import customer_for
 
 router = Router(tags=["conversations"])
@@ -49,17 +51,17 @@ class Since(Paging):
     wait: float = Field(0, ge=0, allow_inf_nan=False, description="Seconds to hold an empty answer, up to 60.")
 
 
-@router.post("", response=Started)
+@router.post("", response=Started, auth=TokenAuth(Scope.CHAT))
 def create_conversation(request: HttpRequest, body: NewConversation) -> dict[str, Any]:
     return {"id": start_conversation(customer_for(body.customer), body.language).pk}
 
 
-@router.post("/{conversation_id}/messages", response=MessageOut, auth=AsyncTokenAuth())
+@router.post("/{conversation_id}/messages", response=MessageOut, auth=AsyncTokenAuth(Scope.CHAT))
 async def send_message(request: HttpRequest, conversation_id: int, body: Incoming) -> dict[str, Any]:
     return message_json(await in_database(receive_message)(conversation_id, body))
 
 
-@router.get("/{conversation_id}/messages", response=Page[MessageOut], auth=AsyncTokenAuth())
+@router.get("/{conversation_id}/messages", response=Page[MessageOut], auth=AsyncTokenAuth(Scope.CHAT, Scope.READ))
 async def list_messages(request: HttpRequest, conversation_id: int, since: Query[Since]) -> dict[str, Any]:
     last_seq = await in_database(
         Conversation.objects.filter(pk=conversation_id).values_list("last_seq", flat=True).first
@@ -70,5 +72,7 @@ async def list_messages(request: HttpRequest, conversation_id: int, since: Query
     messages = await wait_for_messages(
         conversation_id, since.after + min(since.offset, 2**30 - 1), since.wait, since.limit
     )
+    if any(message.author == Message.Author.STAFF for message in messages):
+        await in_database(note_relayed)(conversation_id, messages[-1].seq)
     count = max(last_seq, messages[-1].seq if messages else 0) - since.after
     return {"items": [message_json(message) for message in messages], "count": max(count, 0)}

@@ -18,7 +18,9 @@ from tickets.conversations.inbound import Incoming, receive_message
 from tickets.conversations.transcript import message_json, messages_after
 from tickets.events import conversation_group
 from tickets.identity.sessions import SignedOut, conversations_of, find_session, require_session, session_group
+from tickets.mail.news import note_relayed
 from tickets.models import Conversation, Message
+from tickets.models.token import Scope
 from tickets.shop.errors import Refusal
 from tickets.tokens import digest, find_token
 
@@ -67,14 +69,18 @@ class ChatSocket(AsyncWebsocketConsumer):
 
     def last_seq_if_allowed(self) -> int | None:
         if self.secret is None:
-            scheme, _space, token = self.headers.get("authorization", "").partition(" ")
-            allowed = Conversation.objects.all() if scheme.lower() == "bearer" and find_token(token) else None
+            allowed = Conversation.objects.all() if self.token_may_chat() else None
         else:
             session = find_session(self.secret) if self.opened_by_own_page() else None
             allowed = conversations_of(session) if session else None
         if allowed is None:
             return None
         return allowed.filter(pk=self.conversation_id).values_list("last_seq", flat=True).first()
+
+    def token_may_chat(self) -> bool:
+        scheme, _space, secret = self.headers.get("authorization", "").partition(" ")
+        token = find_token(secret) if scheme.lower() == "bearer" else None
+        return token is not None and Scope.CHAT in token.scopes
 
     def opened_by_own_page(self) -> bool:
         """Every browser names the page's origin, and the widget's frame is a page of this desk too."""
@@ -88,6 +94,8 @@ class ChatSocket(AsyncWebsocketConsumer):
     def store(self, incoming: Incoming) -> Message:
         if self.secret:
             require_session(self.secret)
+        elif not self.token_may_chat():
+            raise SignedOut
         return receive_message(self.conversation_id, incoming)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
@@ -150,3 +158,5 @@ class ChatSocket(AsyncWebsocketConsumer):
     async def push(self, event: dict[str, Any]) -> None:
         if not self.revoked:
             await self.send(json.dumps(event, ensure_ascii=False))
+            if self.secret is None and event["type"] == "message" and event["author"] == Message.Author.STAFF:
+                await in_database(note_relayed)(self.conversation_id, event["seq"])

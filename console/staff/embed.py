@@ -3,6 +3,7 @@
 from django import forms
 from django.conf import settings
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -10,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from console.staff.access import StaffRequest, staff_page
+from tickets.audit import record_setting
 from tickets.identity.shop_tokens import rotate_signing_secret, signing_secret
 from tickets.models import Desk, Role
 
@@ -26,7 +28,10 @@ def embed(request: StaffRequest) -> HttpResponse:
     secret = signing_secret()  # This also makes sure of the row that the form updates.
     form = ChatForm(request.POST if request.method == "POST" else None, instance=Desk.load())
     if form.is_valid():
-        form.instance.save(update_fields=form.Meta.fields)
+        with transaction.atomic():
+            form.instance.save(update_fields=form.Meta.fields)
+            if form.has_changed():
+                record_setting(request.actor, "chat", **{name: form.cleaned_data[name] for name in form.changed_data})
         messages.success(request, _("The chat's settings are saved."))
         return redirect("staff:embed")
     desk_url = settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
@@ -43,6 +48,8 @@ def embed(request: StaffRequest) -> HttpResponse:
 @staff_page(Role.OWNER)
 @require_POST
 def rotate_secret(request: StaffRequest) -> HttpResponse:
-    rotate_signing_secret()
+    with transaction.atomic():
+        rotate_signing_secret()
+        record_setting(request.actor, "chat", change="signing secret replaced")
     messages.success(request, _("The secret is replaced. Put the new one on your shop's server."))
     return redirect("staff:embed")

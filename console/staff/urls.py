@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from console.accounts.views import account
 from console.staff import audit, embed, imports, navigation, work
 from console.staff.requests import compose, queue
 
@@ -30,6 +31,8 @@ urlpatterns = [
     path("audit/export.csv", audit.audit_csv, name="audit_csv"),
     path("embed/", embed.embed, name="embed"),
     path("embed/secret", embed.rotate_secret, name="rotate_secret"),
+    path("settings/", include("console.staff.settings.urls")),
+    path("account/", account, name="account"),
     path("counts", navigation.counts, name="counts"),
     path("preferences", navigation.preferences, name="preferences"),
 ]

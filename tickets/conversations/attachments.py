@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from tickets.allowances import Rate
 from tickets.conversations.inbound import stored_before
 from tickets.conversations.replies import Reply
-from tickets.conversations.transcript import announce, append, locked_conversation, speaking_to
+from tickets.conversations.transcript import acknowledge, append, locked_conversation, speaking_to
 from tickets.conversations.uploads import read_upload
 from tickets.handoff import customer_wrote, ticket_changed
 from tickets.models import Attachment, Conversation, Message
@@ -63,5 +63,5 @@ def _store(conversation: Conversation, client_id: str, attachment: Attachment) -
     ticket_changed(conversation.pk)
     if first and not conversation.open_ask and conversation.answered_seq >= conversation.customer_seq:
         thanks = _("Thank you. I cannot open files myself, but our team will see yours with any request you make.")
-        announce(conversation, Reply(thanks))
+        acknowledge(conversation, Reply(thanks))
     return attachment.message

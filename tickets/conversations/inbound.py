@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError, model_validator
 from tickets import jobs
 from tickets.approvals.consent import awaits_consent, note_answer, settle_consent
 from tickets.conversations.choices import SIGNED_IN, read_choice
-from tickets.conversations.transcript import announce, append, locked_conversation, speaking_to
+from tickets.conversations.transcript import acknowledge, append, locked_conversation, speaking_to
 from tickets.handoff import customer_wrote, ticket_changed
 from tickets.models import Conversation, Message
 from tickets.shop.errors import Conflict, TooFast, malformed
@@ -89,7 +89,7 @@ def _store(conversation: Conversation, message: Message, question: dict[str, Any
     if "approval" in question and message.choice is not None:
         # Agreeing to staff's edit needs no assistant, and has to work while staff have the conversation.
         append(conversation, message, **changes)
-        announce(conversation, settle_consent(conversation, question, agrees=message.choice == "yes"))
+        acknowledge(conversation, settle_consent(conversation, question, agrees=message.choice == "yes"))
         return
     append(
         conversation, message, customer_seq=seq, **changes, **({"answered_seq": seq} if conversation.with_staff else {})

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from tickets import events
 from tickets.conversations.replies import Reply
+from tickets.mail.news import mail_unless_seen
 from tickets.models import ChatSession, Conversation, Message, Staff
 from tickets.shop.errors import NotFound
 from tickets.shop.models import Customer, Shop
@@ -58,6 +59,8 @@ def append(conversation: Conversation, message: Message, **changes: Any) -> Mess
     for name, value in changes.items():
         setattr(conversation, name, value)
     message.save(force_insert=True)
+    if message.author == Message.Author.STAFF:
+        mail_unless_seen(message)
     events.publish(events.conversation_group(conversation.pk), {"type": "message"} | message_json(message))
     return message
 
@@ -79,7 +82,14 @@ def post(
 
 
 def announce(conversation: Conversation, reply: Reply) -> Message:
-    """Give the customer news between turns. The assistant does so, unless staff have taken over."""
+    """Give the customer news between turns, by email too if they have left."""
+    message = acknowledge(conversation, reply)
+    mail_unless_seen(message)
+    return message
+
+
+def acknowledge(conversation: Conversation, reply: Reply) -> Message:
+    """Answer, outside a turn, what the customer has just done. The assistant does so, unless staff have taken over."""
     if conversation.with_staff:
         return post(conversation, Message.Author.SYSTEM, reply)
     return post(conversation, Message.Author.ASSISTANT, reply, final=True)

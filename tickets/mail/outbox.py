@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.core.mail import EmailMessage
 from django.core.validators import validate_email
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from tickets import jobs
@@ -61,6 +62,10 @@ def deliver(job: Job) -> None:
             jobs.retry_in(job, timedelta(seconds=min(5 * job.attempts**2, 900)))
     else:
         _close(letter, Letter.Status.SENT)
+
+
+def failed_letters() -> QuerySet[Letter]:
+    return Letter.objects.filter(status=Letter.Status.FAILED)
 
 
 def forget_old_letters() -> None:

@@ -6,6 +6,7 @@ from tickets.models.conversation import Conversation, Message
 from tickets.models.desk import Desk
 from tickets.models.hours import BusinessHours, Holiday
 from tickets.models.inbox import Note, SavedReply, Suggestion
+from tickets.models.invitation import Invitation
 from tickets.models.job import Job, Pulse
 from tickets.models.language_model import ModelUsage, Recap
 from tickets.models.learning import Correction, Trace
@@ -14,6 +15,7 @@ from tickets.models.policy import AutoRule, Limit, Policy, Threshold
 from tickets.models.staff import Role, Staff
 from tickets.models.ticket import Alert, Tag, Ticket
 from tickets.models.token import ApiToken
+from tickets.models.unread import Unread
 from tickets.models.upload import Upload
 
 __all__ = [
@@ -30,6 +32,7 @@ __all__ = [
     "Correction",
     "Desk",
     "Holiday",
+    "Invitation",
     "Job",
     "Letter",
     "Limit",
@@ -49,5 +52,6 @@ __all__ = [
     "Threshold",
     "Ticket",
     "Trace",
+    "Unread",
     "Upload",
 ]

@@ -36,6 +36,9 @@ class Pulse(models.Model):
 
     lane = models.CharField(max_length=10, choices=Lane, primary_key=True)
     seen_at = models.DateTimeField()
+    # As that worker sees them, which can differ from what the web process would.
+    encoder_problem = models.TextField(blank=True)
+    model = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return self.lane

@@ -17,7 +17,7 @@ class Letter(models.Model):
     to = models.TextField(blank=True)
     subject = models.TextField(blank=True)
     body = models.TextField(blank=True)
-    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING, db_index=True)
     # What went wrong on the latest try.
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)

@@ -40,6 +40,9 @@ class Staff(AbstractBaseUser):
     # When round-robin assignment last chose them, and the latest alert that they have seen.
     assigned_at = models.DateTimeField(null=True, editable=False)
     seen_alert = models.BigIntegerField(default=0, editable=False)
+    hides_checklist = models.BooleanField(default=False, editable=False)
+    # Raising this ends all their sessions.
+    sign_outs = models.PositiveIntegerField(default=0, editable=False)
 
     objects: ClassVar[StaffByEmail] = StaffByEmail()
 
@@ -61,6 +64,9 @@ class Staff(AbstractBaseUser):
 
     def clean(self) -> None:
         self.email = self.email.strip().lower()
+
+    def get_session_auth_hash(self) -> str:
+        return f"{super().get_session_auth_hash()}.{self.sign_outs}"
 
     def ranks(self, role: str) -> bool:
         """Whether they hold this role or a higher one."""

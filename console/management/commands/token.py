@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from console.commands import DeskCommand
+from tickets.models.token import Scope
 from tickets.tokens import issue_token
 
 
@@ -11,6 +12,7 @@ class Command(DeskCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", help="what uses it; the audit log shows this name")
+        parser.add_argument("--scope", action="append", choices=Scope.values, help="may be repeated (default: all)")
 
-    def handle(self, name: str, **options: Any) -> None:
-        self.stdout.write(issue_token(name[:100]))
+    def handle(self, name: str, scope: list[str] | None, **options: Any) -> None:
+        self.stdout.write(issue_token(name[:100], scope or Scope.values))

@@ -6,6 +6,7 @@ from django.core.management import CommandError, CommandParser
 
 from console.commands import DeskCommand
 from console.serving import require_free_port, serve_apart, serve_embedded
+from tickets.links import note_local_port
 from tickets.models import Pulse
 
 
@@ -20,6 +21,7 @@ class Command(DeskCommand):
         if settings.DEMO and host != "127.0.0.1":
             raise CommandError("The demo has no sign-in, so it listens on loopback only.")
         require_free_port(host, port)
+        note_local_port(port)
         url = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
         if settings.EMBEDDED:
             serve_embedded(host, port, lambda: self.greet(url))
@@ -30,4 +32,4 @@ class Command(DeskCommand):
 
     def greet(self, url: str) -> None:
         self.stdout.write(f"Handoff is at {url}/ and keeps its data in {settings.DATA_DIR}")
-        self.stdout.flush()
+        self.offer_owner_link()

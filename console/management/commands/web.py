@@ -5,6 +5,7 @@ from django.core.management import CommandError, CommandParser
 
 from console.commands import DeskCommand
 from console.serving import require_free_port, serve_web
+from tickets.links import note_local_port
 
 
 class Command(DeskCommand):
@@ -18,4 +19,5 @@ class Command(DeskCommand):
         if settings.EMBEDDED:
             raise CommandError("Set REDIS_URL, or use `up` to run everything in one process.")
         require_free_port(host, port)
-        serve_web(host, port)
+        note_local_port(port)
+        serve_web(host, port, self.offer_owner_link)

@@ -138,15 +138,16 @@ def test_allowance_comes_back_at_its_pace(db):
 
 
 @pytest.mark.parametrize(
-    ("public_url", "peer", "forwarded", "client"),
+    ("proxies", "peer", "forwarded", "client"),
     [
-        ("", "127.0.0.1", "203.0.113.9", "127.0.0.1"),
-        ("https://desk.example", "127.0.0.1", "198.51.100.1, 203.0.113.9", "203.0.113.9"),
-        ("https://desk.example", "8.8.8.8", "203.0.113.9", "8.8.8.8"),
-        ("https://desk.example", "127.0.0.1", "nonsense", "127.0.0.1"),
-        ("https://desk.example", "127.0.0.1", "2001:db8::7", "2001:db8::/64"),
+        (0, "127.0.0.1", "203.0.113.9", "127.0.0.1"),
+        (1, "127.0.0.1", "198.51.100.1, 203.0.113.9", "203.0.113.9"),
+        (2, "127.0.0.1", "192.0.2.1, 198.51.100.1, 203.0.113.9", "198.51.100.1"),
+        (1, "8.8.8.8", "203.0.113.9", "8.8.8.8"),
+        (1, "127.0.0.1", "nonsense", "127.0.0.1"),
+        (1, "127.0.0.1", "2001:db8::7", "2001:db8::/64"),
     ],
 )
-def test_only_a_proxy_is_believed_about_the_client(settings, public_url, peer, forwarded, client):
-    settings.PUBLIC_URL = public_url
+def test_only_a_proxy_is_believed_about_the_client(settings, proxies, peer, forwarded, client):
+    settings.PROXIES = proxies
     assert client_address(RequestFactory().get("/", REMOTE_ADDR=peer, HTTP_X_FORWARDED_FOR=forwarded)) == client

@@ -1,0 +1,78 @@
+"""What a new owner has yet to do. Each step is ticked by the records, not by hand."""
+
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from tickets.knowledge.models import Article
+from tickets.mail import mail_is_set_up
+from tickets.models import Desk, Invitation, Role, Staff
+from tickets.shop.models import Order, Shop
+
+
+@dataclass(frozen=True)
+class Step:
+    page: str
+    title: str
+    why: str
+    done: bool
+
+
+@dataclass(frozen=True)
+class Checklist:
+    steps: list[Step]
+
+    @property
+    def done(self) -> int:
+        return sum(step.done for step in self.steps)
+
+
+def unfinished_checklist(staff: Staff) -> Checklist | None:
+    if staff.role != Role.OWNER or staff.hides_checklist or settings.DEMO:
+        return None
+    checklist = Checklist(_steps())
+    return checklist if checklist.done < len(checklist.steps) else None
+
+
+def _steps() -> list[Step]:
+    shop = Shop.load()
+    return [
+        Step(
+            "staff:imports",
+            _("Import your orders"),
+            _("The assistant answers from them, and checks every request against them."),
+            Order.objects.exists(),
+        ),
+        Step(
+            "admin:knowledge_article_changelist",
+            _("Add help articles"),
+            _("Shipping, returns, sizes: the assistant quotes these, and never guesses."),
+            Article.objects.exists(),
+        ),
+        Step(
+            "admin:shop_shop_changelist",
+            _("Say how to return goods and how to pay"),
+            _("Customers get these instructions once you approve their request."),
+            bool(shop.return_instructions or shop.return_instructions_zh)
+            and bool(shop.payment_instructions or shop.payment_instructions_zh),
+        ),
+        Step(
+            "staff:team",
+            _("Invite your team"),
+            _("They approve requests, and answer when a customer wants a person."),
+            Staff.objects.count() > 1 or Invitation.objects.exists(),
+        ),
+        Step(
+            "staff:embed",
+            _("Put the chat on your site"),
+            _("List your site's address, then add one script tag."),
+            bool(Desk.load().origins),
+        ),
+        Step(
+            "staff:mail",
+            _("Connect a mail server"),
+            _("For sign-in codes, and for replies to customers who have left."),
+            mail_is_set_up(),
+        ),
+    ]

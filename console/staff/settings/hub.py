@@ -1,0 +1,58 @@
+from typing import NamedTuple
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+from django_stubs_ext import StrPromise
+
+from console.staff.access import StaffRequest, staff_page
+from console.staff.settings.checklist import unfinished_checklist
+from tickets.models import Role
+
+
+class Page(NamedTuple):
+    route: str
+    title: StrPromise
+    about: StrPromise
+
+
+# A page joins Settings with one line here.
+SECTIONS = {
+    _("Shop and desk"): [
+        Page("admin:shop_shop_changelist", _("Shop"), _("Name, time zone, currency, and how to return and pay.")),
+        Page("admin:tickets_desk_changelist", _("Desk"), _("The assistant, assignment and business hours.")),
+        Page("admin:tickets_savedreply_changelist", _("Saved replies"), _("Answers that staff use often.")),
+        Page("staff:team", _("Team"), _("Invitations, roles and disabled accounts.")),
+    ],
+    _("Approvals"): [
+        Page("admin:tickets_policy_changelist", _("Approval policy"), _("Return window, reminders and expiry.")),
+        Page("admin:tickets_limit_changelist", _("Limits"), _("How much each role may approve.")),
+        Page("admin:tickets_threshold_changelist", _("Thresholds"), _("When a request needs two people.")),
+        Page("admin:tickets_autorule_changelist", _("Auto-approval rules"), _("What may go ahead without staff.")),
+    ],
+    _("Connections"): [
+        Page("staff:embed", _("Chat on your site"), _("The script tag, colour and customers' sign-in.")),
+        Page("staff:imports", _("Imports"), _("Orders and products from a file.")),
+        Page("staff:mail", _("Email"), _("The mail server, and mail that could not be sent.")),
+        Page("staff:tokens", _("API tokens"), _("Access for your own programs.")),
+    ],
+    _("System"): [
+        Page("staff:status", _("Status"), _("Workers, waiting jobs and models.")),
+        Page("staff:audit", _("Audit log"), _("Who changed what, and when.")),
+    ],
+}
+
+
+@staff_page(Role.OWNER)
+def hub(request: StaffRequest) -> HttpResponse:
+    context = {"sections": SECTIONS.items(), "checklist": unfinished_checklist(request.user)}
+    return render(request, "staff/settings/hub.html", context)
+
+
+@staff_page(Role.OWNER)
+@require_POST
+def hide_checklist(request: StaffRequest) -> HttpResponse:
+    request.user.hides_checklist = True
+    request.user.save(update_fields=["hides_checklist"])
+    return redirect("staff:settings")

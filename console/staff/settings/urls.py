@@ -1,0 +1,20 @@
+from django.urls import path
+
+from console.staff.settings import hub, mail, status, team, tokens
+
+urlpatterns = [
+    path("", hub.hub, name="settings"),
+    path("checklist/hide", hub.hide_checklist, name="hide_checklist"),
+    path("team/", team.team, name="team"),
+    path("team/<int:staff_id>/role", team.change_role, name="change_role"),
+    path("team/<int:staff_id>/disable", team.disable, name="disable_staff"),
+    path("team/<int:staff_id>/enable", team.enable, name="enable_staff"),
+    path("invitations/<int:invitation_id>/withdraw", team.withdraw_invitation, name="withdraw_invitation"),
+    path("tokens/", tokens.tokens, name="tokens"),
+    path("tokens/<int:token_id>/revoke", tokens.revoke, name="revoke_token"),
+    path("mail/", mail.mail, name="mail"),
+    path("mail/test", mail.send_test, name="send_test_mail"),
+    path("mail/clear", mail.clear_failures, name="clear_failed_mail"),
+    path("status/", status.status, name="status"),
+    path("jobs/<int:job_id>/retry", status.retry, name="retry_job"),
+]

@@ -1,0 +1,73 @@
+"""Staff's replies and decisions, by email, for a customer who has left. Only messages are quoted, never notes."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from tickets.links import full_link
+from tickets.mail.outbox import mail_is_set_up, send_mail_later
+from tickets.models import Message, Unread
+from tickets.shop.models import Customer, Shop
+
+
+def mail_unless_seen(message: Message) -> None:
+    if mail_is_set_up():
+        Unread.objects.create(message=message, due_at=timezone.now() + timedelta(seconds=settings.MAIL_DELAY))
+
+
+def note_relayed(conversation_id: int, seq: int) -> None:
+    """An API client has fetched staff's replies up to `seq`. It shows them itself, unless Handoff's chat is in use."""
+    Unread.objects.filter(
+        message__conversation=conversation_id,
+        message__conversation__seen_seq=0,
+        message__author=Message.Author.STAFF,
+        message__seq__lte=seq,
+    ).delete()
+
+
+def mail_unread_news() -> None:
+    due = Unread.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
+    for customer_id in set(due.values_list("message__conversation__customer", flat=True)[:200]):
+        _mail_customer(customer_id)
+
+
+@transaction.atomic
+def _mail_customer(customer_id: int | None) -> None:
+    """The rows go in the transaction that queues the letter, so each message is in one letter at most."""
+    theirs = Unread.objects.filter(message__conversation__customer=customer_id).select_for_update(of=["self"])
+    rows = list(theirs.select_related("message__conversation__customer", "message__staff").order_by("pk"))
+    unseen = _unseen([row.message for row in rows])
+    done = [row for row in rows if row.due_at <= timezone.now()]
+    # Only a message that has had its time shows that the customer has left. Later ones then go with it.
+    if any(row.message in unseen for row in done) and (customer := unseen[-1].conversation.customer):
+        _write_to(customer, unseen)
+        done = rows
+    Unread.objects.filter(pk__in=[row.pk for row in done]).delete()
+
+
+def _unseen(messages: list[Message]) -> list[Message]:
+    """A decision is announced in every conversation that asked for it, and counts once."""
+    seen = {_news_in(message) for message in messages if message.seq <= message.conversation.seen_seq}
+    firsts = {_news_in(message): message for message in reversed(messages)}
+    return [message for message in messages if firsts[_news_in(message)] is message and _news_in(message) not in seen]
+
+
+def _news_in(message: Message) -> int | str:
+    return message.pk if message.author == Message.Author.STAFF else message.text
+
+
+def _write_to(customer: Customer, messages: list[Message]) -> None:
+    language, shop = messages[-1].conversation.language, Shop.load().name or "Handoff"
+    with translation.override(language):
+        link = _("To read the conversation or reply, open the chat:") + "\n" + full_link(f"/chat/?lang={language}")
+        body = "\n\n".join([*map(_quote, messages), f"-- \n{link}"])
+        send_mail_later(customer.email, _("News from %(shop)s about your conversation") % {"shop": shop}, body)
+
+
+def _quote(message: Message) -> str:
+    heading = _("%(name)s wrote:") % {"name": message.staff.name} if message.staff else ""
+    files = _("(There is an attachment in the chat.)") if message.files else ""
+    return "\n".join(filter(None, [heading, message.text, files]))

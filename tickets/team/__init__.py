@@ -1,0 +1,1 @@
+"""Staff accounts: who has one, and in which role."""
