@@ -24,7 +24,7 @@ class Calibration:
 
 
 WITH_ENCODER = Calibration(wording=2.3, meaning=0.36, sure=0.6, sure_of_write=0.75)
-WORDING_ALONE = Calibration(wording=4.0, meaning=0, sure=0.65, sure_of_write=0.8)
+WORDING_ALONE = Calibration(wording=4.0, meaning=0, sure=0.55, sure_of_write=0.75)
 # The encoder costs ten times as much as the n-grams, and is left out when they are this sure.
 SKIP_ENCODER = 0.95
 # Writes are commoner among the examples than among customers' messages.

@@ -57,7 +57,8 @@ class Encoder:
 
 def sentence_vector(tokens: np.ndarray) -> np.ndarray:
     mean: np.ndarray = tokens.mean(axis=0, dtype=np.float32)
-    return mean / np.linalg.norm(mean)
+    mean /= np.linalg.norm(mean)
+    return mean
 
 
 @dataclass(frozen=True)

@@ -64,4 +64,4 @@ class Lessons:
 
     def _impression(self, vector: dict[str, float]) -> np.ndarray:
         """Of length 1, so that the product of two is 1 when they agree."""
-        return np.sqrt(softmax(4 * self._wording.scores(vector)))
+        return softmax(4 * self._wording.scores(vector)) ** 0.5

@@ -54,7 +54,8 @@ def train_meaning(texts: Sequence[str], labels: np.ndarray, encoder: Encoder) ->
     model = MeaningModel(*arrays)
     schedule = np.concatenate([random.permutation(len(batches)) for _ in range(EPOCHS)])
     for step, number in enumerate(schedule):
-        gradients = _gradients(model, *batches[number], random)
+        tokens, answers = batches[number]
+        gradients = _gradients(model, tokens, answers, random)
         for array, gradient, mean, square in zip(arrays, gradients, means, squares, strict=True):
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient * gradient - square)

@@ -27,8 +27,9 @@ _ABUSE = _any_of(
     r"|(?:you|u)(?: guys| people)?(?: have)? (?:scammed|cheated|robbed|stole|lied to|ripped me off)"
     r"|(?<!if )(?:this is|what|it's) an? (?:total |complete |f\S+ing )?(?:scam|fraud|disgrace)"
     r"|this is (?:fraud|theft|bullshit)",
-    r"[傻煞沙][逼比b]|[他特]妈的(?![生礼衣鞋手地电])|[操艹]你|草泥马|去死(?![皮角])|滚蛋|给我滚|^滚[!吧啊]*$|混蛋|王八蛋|脑残|智障|白痴|狗屁|放屁|尼玛|(?<![a-z])tmd"
-    r"|黑店|奸商|无良|(?<!是不)(?:你们|就是|都是|一群|真是)是?(?:骗子|废物|垃圾(?![桶袋箱]))|欺[诈骗]消费者"
+    r"[傻煞沙][逼比b]|[他特]妈的(?![生礼衣鞋手地电])|[操艹]你|草泥马|去死(?![皮角])|滚蛋|给我滚|^滚[!吧啊]*$|混蛋|王八蛋|(?<!电)脑残|智障|白痴"
+    r"|狗屁|你放屁|(?<![a-z])tmd|黑店|奸商|无良商家"
+    r"|(?<!是不)(?:你们|就是|都是|一群|真是)是?(?:骗子|废物)(?!吗)|你们(?:[真就太]是?)垃圾|欺[诈骗]消费者"
     r"|(?:垃圾|狗屎|什么破)(?:客服|店|商家|平台|公司|服务|机器人)",
 )
 _THREAT = _any_of(
@@ -46,7 +47,7 @@ _FURY = _any_of(
     r"(?<!fast and )(?<!fast & )furious|livid|outraged|fuming|pissed off"
     r"|(?:i'm|i am|im) (?:(?:so|very|really|extremely) )*(?:angry|pissed)"
     r"|sick (?:and tired )?of (?:this|you|your|being)|had enough of|worst (?:customer )?(?:service|company|shop|store)",
-    r"气死|气炸|火大|忍无可忍|欺人太甚|太过分|(?:非常|很|太|特别)(?:生气|愤怒|气愤)|受够了",
+    r"气死|气炸了|(?:很|太|真|让人)火大|忍无可忍|欺人太甚|太过分|(?:非常|很|太|特别)(?:生气|愤怒|气愤)|受够了",
 )
 # One of these is only annoyance.
 _HARSH = _any_of(
