@@ -10,6 +10,7 @@ import statistics
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import django
@@ -80,16 +81,12 @@ def speed():
         print(f"{size} articles, CPU ms: search {usual:.1f}, first after an edit {edited:.0f}, loading {loading:.0f}")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", nargs="?", default="held_out", choices=["held_out", "tuning", "speed"])
-    parser.add_argument("--misses", action="store_true", help="list the questions that went wrong")
-    parser.add_argument("--bare", action="store_true", help="leave out the articles' “also asked as” lines")
-    options = parser.parse_args()
+@contextmanager
+def demo_articles(*, bare=False):
+    """A scratch desk that has the demo's articles."""
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(
-            HANDOFF_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="console.settings", DATABASE_URL="", REDIS_URL=""
-        )
+        os.environ.update(HANDOFF_DATA_DIR=folder, DATABASE_URL="", REDIS_URL="")
+        os.environ["DJANGO_SETTINGS_MODULE"] = "console.settings"
         sys.path[0] = str(ROOT)
         django.setup()
         from agents.knowledge.vectors import embed_articles
@@ -99,11 +96,17 @@ def main():
 
         migrate()
         import_articles(ROOT / "console/demo/articles")
-        if options.bare:
+        if bare:
             Article.objects.update(questions="")
         embed_articles()
-        speed() if options.what == "speed" else quality(options.what, options.misses)
+        yield
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", nargs="?", default="held_out", choices=["held_out", "tuning", "speed"])
+    parser.add_argument("--misses", action="store_true", help="list the questions that went wrong")
+    parser.add_argument("--bare", action="store_true", help="leave out the articles' “also asked as” lines")
+    options = parser.parse_args()
+    with demo_articles(bare=options.bare):
+        speed() if options.what == "speed" else quality(options.what, options.misses)

@@ -11,10 +11,12 @@ from agents.knowledge.search import Found, search
 from agents.knowledge.terms import terms
 from agents.llm.answers import write_answer
 from agents.llm.checks import Source, is_about_money
+from agents.product_search import match_products
 from agents.specialists.base import Outcome, Specialist, Step, offer
 from agents.specialists.handoff import add_for_team, team_has_it
 from agents.state import Effect, Turn
 from agents.understanding.intents import WRITES, Intent
+from agents.understanding.slots.text import blank
 from tickets.conversations.replies import Card, Reply
 from tickets.knowledge.gaps import record_question
 from tickets.knowledge.models import Article
@@ -70,7 +72,9 @@ class Knowledge(Specialist):
         else:
             return None
         found = search(new.text, turn.language)
-        return Intent.FAQ if found.lead >= needed else None
+        if found.lead < needed or (new.intent == Intent.PRODUCT and not _beyond_the_product(new.text, found)):
+            return None
+        return Intent.FAQ
 
     def warm_up(self) -> None:
         knowledge.warm_up()
@@ -79,6 +83,12 @@ class Knowledge(Specialist):
 def citation(article: Article) -> Card:
     link = settings.PUBLIC_URL + article.get_absolute_url()
     return Card("source", article.title, id=str(article.pk), link=link, link_label=_("Read the article"))
+
+
+def _beyond_the_product(text: str, found: Found) -> bool:
+    """Whether the article speaks of what is asked about a product, and does not merely name it."""
+    asked = terms(blank(text, [match.mention.span for match in match_products(text)]))
+    return len(terms(text)) > 1 and bool(asked & terms(" ".join([str(found.article), *found.passage])))
 
 
 def _follow_up(turn: Turn, step: Step) -> Found:

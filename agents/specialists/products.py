@@ -8,6 +8,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from agents.llm.products import with_description_answer
 from agents.product_search import fit_variants, index, match_products, published, suggest_products
 from agents.specialists.base import Outcome, Specialist, Step, offer
 from agents.state import Turn
@@ -71,9 +72,13 @@ class Products(Specialist):
         shares = words_about(text, [match.mention for match in matches])
         named = list(dict.fromkeys(product for match in matches for product in match.products))
         if named:
-            return _describe(turn, {product: shares.get(str(product.pk), text) for product in named}, text)
+            return with_description_answer(
+                turn, step, _describe(turn, {product: shares.get(str(product.pk), text) for product in named}, text)
+            )
         if earlier := _spoken_of(turn, text):
-            return _describe(turn, dict.fromkeys(earlier, text), text, narrowing=True)
+            return with_description_answer(
+                turn, step, _describe(turn, dict.fromkeys(earlier, text), text, narrowing=True)
+            )
         return _browse(turn, text, suggested)
 
 

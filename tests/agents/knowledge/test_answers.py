@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.articles import DELIVERY, make_articles
+from tests.support.articles import DELIVERY, make_articles, write_article
 from tests.support.work import Chat
 from tickets.knowledge.models import Gap
 from tickets.models import Ticket
@@ -36,6 +36,13 @@ def test_a_short_follow_up_stays_with_the_article(chat):
 
 def test_an_article_answers_what_would_otherwise_be_off_topic(chat):
     assert "vinegar" in chat.say("descaling a kettle with vinegar").text
+
+
+def test_an_article_that_names_a_product_does_not_take_questions_about_it(chat):
+    write_article("Cleaning a desk lamp", "Wipe the desk lamp with a dry cloth.")
+    for text in ("desk lamp", "tell me about the desk lamp", "how much is the desk lamp?"):
+        assert Chat().say(text).cards[0]["type"] == "product"
+    assert "dry cloth" in chat.say("how do I clean the desk lamp").text
 
 
 def test_with_no_match_there_is_no_guess_and_a_person_is_offered(chat):
