@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from console.admin.base import RecordAdmin
-from tickets.shop.lookup import customers_matching
+from tickets.lookup import customers_matching
 from tickets.shop.models import Customer
 from tickets.shop.orders import NEWEST_FIRST
 
@@ -20,10 +20,10 @@ class CustomerAdmin(RecordAdmin[Customer]):
     ordering = ["-pk"]
     sortable_by = ["email"]
     search_fields = ["email"]
-    search_help_text = _("Name, email or phone")
+    search_help_text = _("Name or email")
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Customer], search_term: str) -> Any:
-        return queryset & customers_matching(search_term), False
+        return queryset & customers_matching(search_term) if search_term.strip() else queryset, False
 
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> HttpResponse:
         if customer := kwargs.get("obj"):

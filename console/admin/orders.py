@@ -21,9 +21,9 @@ from console.forms import require_valid
 from console.staff.access import StaffRequest, staff_page
 from console.staff.shipments import ShipmentForm, TrackingForm
 from tickets.fulfilment import deliver_order, orders_to_collect
+from tickets.lookup import orders_matching
 from tickets.order_edits import TRACKING, edit_order
 from tickets.shop.actions import action_kinds
-from tickets.shop.lookup import orders_matching
 from tickets.shop.models import Order, Refund
 from tickets.shop.models.order import PLACED
 from tickets.shop.money import format_money

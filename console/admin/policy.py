@@ -19,6 +19,7 @@ from tickets.shop.actions import action_kinds
 from tickets.shop.money import format_money
 
 LINKED = 20
+REPLAYED = ["kind", "currency", "amount", "daily_cap", "allow_undated"]
 
 
 class AmountForm(PricedForm[Any]):
@@ -68,14 +69,15 @@ class AutoRuleAdmin(SettingAdmin[AutoRule]):
     def up_to(self, rule: AutoRule) -> str:
         return format_money(rule.amount, rule.currency)
 
+    def has_delete_permission(self, request: HttpRequest, obj: AutoRule | None = None) -> bool:
+        """Without its rule, a request would look as if staff had approved it."""
+        return super().has_delete_permission(request, obj) and not (obj and obj.approvals.exists())
+
     def get_fields(self, request: HttpRequest, obj: AutoRule | None = None) -> list[str]:
         return ["name", *REPLAYED, *(["enabled"] if obj else [])]
 
     def get_urls(self) -> list[URLPattern]:
         return [path("replay/", replay, name="tickets_autorule_replay"), *super().get_urls()]
-
-
-REPLAYED = ["kind", "currency", "amount", "daily_cap", "allow_undated"]
 
 
 @staff_page()

@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from console.accounts.views import account
 from console.staff import audit, embed, imports, navigation, work
+from console.staff.reports import pages as reports
 from console.staff.requests import compose, queue
 
 app_name = "staff"
@@ -27,6 +28,8 @@ urlpatterns = [
     path("imports/<int:upload_id>/", imports.upload, name="import"),
     path("imports/<int:upload_id>/start", imports.start, name="start_import"),
     path("imports/<int:upload_id>/discard", imports.discard, name="discard_import"),
+    path("reports/", reports.reports, name="reports"),
+    path("reports/export.csv", reports.reports_csv, name="reports_csv"),
     path("audit/", audit.audit, name="audit"),
     path("audit/export.csv", audit.audit_csv, name="audit_csv"),
     path("embed/", embed.embed, name="embed"),

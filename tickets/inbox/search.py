@@ -51,6 +51,12 @@ def search_conversations(query: str) -> list[Match]:
     return list(found.values())
 
 
+def customers_named(query: str) -> list[int]:
+    """The latest customers whose name and email have all these words."""
+    terms = search_terms(query)[:MAX_TERMS]
+    return [pk for (pk,) in _rows(_latest(Customer), terms)] if terms else []
+
+
 def search_terms(query: str) -> list[str]:
     return TERM.findall(query)
 

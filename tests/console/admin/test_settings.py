@@ -101,3 +101,9 @@ def test_a_rule_is_replayed_as_typed_without_being_saved(client, shop):
     assert "Would have approved 3," in replay("20")
     assert "Fill in the rule" in replay("")
     assert not AutoRule.objects.exists()
+
+
+def test_a_rule_that_has_approved_something_is_kept(client, shop):
+    rule = AutoRule.objects.create(name="Small", kind="refund", currency="USD", amount=500, enabled=True)
+    propose(shop.alice, "refund", shop.delivered, amount=300)
+    assert client.post(url_of(AutoRule, "delete", rule.pk), {"post": "yes"}).status_code == 403

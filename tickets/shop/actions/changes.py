@@ -1,6 +1,6 @@
 """Make the change that a preview describes: order, stock, ledger and follow-up work together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -8,7 +8,8 @@ from django.db.models import F
 
 from tickets.shop.catalogue import restock, take_stock
 from tickets.shop.ledger import reserve_refund
-from tickets.shop.models import Order, OrderLine, Return, Shop, ShopTask, Variant
+from tickets.shop.models import Order, OrderLine, Refund, RefundShare, Return, Shop, ShopTask, Variant
+from tickets.shop.money import allocate
 from tickets.shop.orders import save_change
 from tickets.shop.preview import Item, Preview
 
@@ -22,7 +23,8 @@ def change_order(order: Order, preview: Preview, key: UUID) -> None:
     add_lines(order, preview.added, replacement=any(item.shipped for item in preview.removed))
     goods = _expect_return(order, preview, key)
     if preview.refund:
-        reserve_refund(order, preview.refund, key, awaits=goods if Shop.load().refunds_wait_for_goods else None)
+        awaits = goods if Shop.load().refunds_wait_for_goods else None
+        _share_out(reserve_refund(order, preview.refund, key, awaits), preview.removed)
     save_change(order, **_new_fields(order, preview))
     # A bare refund needs no task of its own: it is on the "to pay" list.
     if order.lives_elsewhere and (preview.holds_order or preview.added):
@@ -51,6 +53,16 @@ def _remove_units(item: Item) -> None:
         shipped=F("shipped") - item.shipped,
         removed=F("removed") + item.quantity,
         value=F("value") - item.value,
+    )
+
+
+def _share_out(refund: Refund, items: Sequence[Item]) -> None:
+    lines = {line.pk: line for line in refund.order.lines.all()}
+    amounts = allocate(refund.amount, [item.value for item in items])
+    RefundShare.objects.bulk_create(
+        RefundShare(refund=refund, product=line.variant.product if line.variant else None, name=line.name, amount=part)
+        for item, part in zip(items, amounts, strict=True)
+        if (line := lines.get(item.line_id or 0))
     )
 
 

@@ -119,6 +119,36 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Refund',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                ('amount', models.PositiveBigIntegerField(verbose_name='amount')),
+                ('status', models.CharField(choices=[('reserved', 'Approved'), ('submitted', 'Submitted'), ('settled', 'Sent'), ('failed', 'Failed'), ('unknown', 'Being checked')], db_index=True, default='reserved', max_length=10, verbose_name='status')),
+                ('reference', models.CharField(blank=True, max_length=255, verbose_name='reference')),
+                ('failure', models.TextField(blank=True, verbose_name='why it failed')),
+                ('imported', models.BooleanField(default=False, editable=False)),
+                ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, null=True, verbose_name='approved')),
+                ('sent_at', models.DateTimeField(blank=True, null=True, verbose_name='sent')),
+                ('order', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='refunds', to='shop.order', verbose_name='order')),
+            ],
+            options={
+                'verbose_name': 'refund',
+                'verbose_name_plural': 'refunds',
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='RefundShare',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=500)),
+                ('amount', models.PositiveBigIntegerField()),
+                ('product', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='shop.product')),
+                ('refund', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='shares', to='shop.refund')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Return',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -135,26 +165,10 @@ class Migration(migrations.Migration):
                 'ordering': ['pk'],
             },
         ),
-        migrations.CreateModel(
-            name='Refund',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
-                ('amount', models.PositiveBigIntegerField(verbose_name='amount')),
-                ('status', models.CharField(choices=[('reserved', 'Approved'), ('submitted', 'Submitted'), ('settled', 'Sent'), ('failed', 'Failed'), ('unknown', 'Being checked')], db_index=True, default='reserved', max_length=10, verbose_name='status')),
-                ('reference', models.CharField(blank=True, max_length=255, verbose_name='reference')),
-                ('failure', models.TextField(blank=True, verbose_name='why it failed')),
-                ('imported', models.BooleanField(default=False, editable=False)),
-                ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, null=True, verbose_name='approved')),
-                ('sent_at', models.DateTimeField(blank=True, null=True, verbose_name='sent')),
-                ('order', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='refunds', to='shop.order', verbose_name='order')),
-                ('awaits', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='refunds', to='shop.return')),
-            ],
-            options={
-                'verbose_name': 'refund',
-                'verbose_name_plural': 'refunds',
-                'ordering': ['pk'],
-            },
+        migrations.AddField(
+            model_name='refund',
+            name='awaits',
+            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='refunds', to='shop.return'),
         ),
         migrations.CreateModel(
             name='Shipment',

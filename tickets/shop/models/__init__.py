@@ -1,7 +1,7 @@
 from tickets.shop.models.catalogue import Product, Variant
 from tickets.shop.models.customer import Customer
 from tickets.shop.models.followups import Return, ShopTask
-from tickets.shop.models.ledger import Payment, Refund
+from tickets.shop.models.ledger import Payment, Refund, RefundShare
 from tickets.shop.models.order import Order, OrderLine, Shipment
 from tickets.shop.models.shop import Shop, Singleton
 
@@ -12,6 +12,7 @@ __all__ = [
     "Payment",
     "Product",
     "Refund",
+    "RefundShare",
     "Return",
     "Shipment",
     "Shop",

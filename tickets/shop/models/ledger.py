@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from tickets.shop.models.catalogue import Product
 from tickets.shop.models.followups import Return
 from tickets.shop.models.order import Order
 from tickets.shop.money import format_money
@@ -61,3 +62,15 @@ class Refund(models.Model):
     @property
     def waits_for_goods(self) -> bool:
         return self.status == self.Status.RESERVED and self.awaits is not None and self.awaits.received_at is None
+
+
+class RefundShare(models.Model):
+    """The part of a refund that was for one order line. A refund's shares add up to it; a plain amount has none."""
+
+    refund = models.ForeignKey(Refund, models.CASCADE, related_name="shares")
+    product = models.ForeignKey(Product, models.SET_NULL, null=True, related_name="+")
+    name = models.CharField(max_length=500)
+    amount = models.PositiveBigIntegerField()
+
+    def __str__(self) -> str:
+        return self.name

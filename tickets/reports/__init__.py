@@ -1,0 +1,1 @@
+"""Figures about a period, each aggregated in SQL from rows that an index finds by date."""
