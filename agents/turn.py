@@ -41,7 +41,7 @@ def _next_turn(job: Job) -> Turn | None:
     if conversation is None or conversation.answered_seq >= conversation.customer_seq:
         return None
     unanswered = conversation.messages.filter(author=Message.Author.CUSTOMER, seq__gt=conversation.answered_seq)
-    for message in unanswered.iterator(chunk_size=1):
+    for message in unanswered:
         if message.files:  # Photos and PDFs are for staff.
             continue
         ask = conversation.messages.get(seq=message.answers).ask if message.answers else None

@@ -1,8 +1,10 @@
+from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path, re_path
 
 from console.api import api
 from console.articles import article
+from console.demo.page import demo_page
 from console.health import healthz
 
 urlpatterns = [
@@ -14,3 +16,5 @@ urlpatterns = [
     path("staff/", include("console.staff.urls")),
     path("admin/", admin.site.urls),
 ]
+if settings.DEMO:
+    urlpatterns.insert(0, path("", demo_page))

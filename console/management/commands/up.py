@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from console.commands import DeskCommand
+from console.demo.setup import open_demo_shop
 from console.serving import require_free_port, serve_apart, serve_embedded
 from tickets.links import note_local_port
 from tickets.models import Pulse
@@ -22,6 +23,8 @@ class Command(DeskCommand):
             raise CommandError("The demo has no sign-in, so it listens on loopback only.")
         require_free_port(host, port)
         note_local_port(port)
+        if settings.DEMO:
+            open_demo_shop()
         url = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
         if settings.EMBEDDED:
             serve_embedded(host, port, lambda: self.greet(url))
