@@ -110,7 +110,7 @@ SERVESTATIC_USE_FINDERS = True  # Served from the installed apps, so there is no
 MEDIA_ROOT = DATA_DIR / "uploads"
 
 AUTH_USER_MODEL = "tickets.Staff"
-LOGIN_URL = LOGOUT_REDIRECT_URL = "account_login"
+LOGIN_URL = LOGOUT_REDIRECT_URL = "home" if DEMO else "account_login"  # The demo's first page signs its visitor in.
 PASSWORD_RESET_TIMEOUT = 3600
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},

@@ -9,13 +9,14 @@ from console.staff.access import StaffRequest, go_back, staff_page
 from tickets.models import Approval, Ticket
 from tickets.payouts import refunds_to_pay
 from tickets.shop.models import ShopTask
+from tickets.shop.shipping import orders_to_ship
 
 
 def waiting_counts() -> dict[str, int]:
     return {
         "inbox": Ticket.objects.filter(status=Ticket.Status.OPEN).count(),
         "requests": Approval.objects.filter(status=Approval.Status.PENDING).count(),
-        "work": refunds_to_pay().count() + ShopTask.objects.filter(done_at=None).count(),
+        "work": refunds_to_pay().count() + ShopTask.objects.filter(done_at=None).count() + orders_to_ship().count(),
     }
 
 

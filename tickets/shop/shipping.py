@@ -13,9 +13,8 @@ from tickets.shop.orders import save_change
 def orders_to_ship() -> QuerySet[Order]:
     """Replacements, and orders placed in Handoff. The rest are shipped by the shop that they live in."""
     waiting = OrderLine.objects.filter(shipped__lt=F("quantity"))
-    replacements = waiting.filter(replacement=True).values("order")
-    own = waiting.filter(order__source=Order.Source.HANDOFF).values("order")
-    return Order.objects.filter(Q(pk__in=replacements) | Q(pk__in=own)).exclude(
+    ours = Q(replacement=True) | Q(order__source=Order.Source.HANDOFF)
+    return Order.objects.filter(pk__in=waiting.filter(ours).values("order")).exclude(
         status__in=[Order.Status.UNPAID, Order.Status.CANCELLED]
     )
 

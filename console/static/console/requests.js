@@ -15,7 +15,8 @@
     shownAt = performance.now();
   });
   document.body.addEventListener("htmx:afterSettle", () => currentEntry()?.setAttribute("aria-current", "true"));
-  currentEntry()?.scrollIntoView({ block: "nearest" });
+  const list = document.getElementById("entries");
+  list.scrollTop = (currentEntry()?.offsetTop ?? 0) - list.clientHeight / 2;
 
   document.addEventListener("submit", (event) => {
     if (event.submitter?.id !== "approve") return;

@@ -126,7 +126,7 @@ class OrderLine(models.Model):
         verbose_name_plural = _("order lines")
         constraints = [models.CheckConstraint(condition=Q(shipped__lte=F("quantity")), name="shipped_within_quantity")]
         indexes = [
-            models.Index(fields=["order"], condition=Q(replacement=True), name="replacement_lines"),
+            models.Index(fields=["order"], condition=Q(shipped__lt=F("quantity")), name="unshipped_lines"),
             models.Index(fields=["sku", "order"], name="lines_by_sku"),
         ]
 
