@@ -281,7 +281,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='orderline',
-            index=models.Index(condition=models.Q(('replacement', True)), fields=['order'], name='replacement_lines'),
+            index=models.Index(condition=models.Q(('shipped__lt', models.F('quantity'))), fields=['order'], name='unshipped_lines'),
         ),
         migrations.AddIndex(
             model_name='orderline',
