@@ -2,13 +2,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from django.core.management import CommandError, CommandParser
+from django.core.management import CommandParser
 
 from agents.understanding.encoder import encoder_problem
 from agents.understanding.scoring import LabelledMessage, Result, confusion_table, figures, read_all
 from agents.understanding.shop_classifier import shop_classifier
 from console.commands import DeskCommand
-from console.json_lines import read_json_lines
+from console.json_lines import read_json_file
 
 FIGURE_NAMES = {"top_1": "top-1", "helped": "helped", "asks": "asks", "false_write": "false write"}
 
@@ -21,7 +21,7 @@ class Command(DeskCommand):
         parser.add_argument("--mistakes", action="store_true", help="also list the messages that were misread")
 
     def handle(self, files: list[Path], mistakes: bool, **options: Any) -> None:
-        labelled = {path: read_labelled(path) for path in files}
+        labelled = {path: read_json_file(path, LabelledMessage, "messages") for path in files}
         if problem := encoder_problem():
             self.stdout.write(f"Measured without the encoder ({problem}).\n\n")
         for path, messages in labelled.items():
@@ -32,17 +32,6 @@ class Command(DeskCommand):
             self.stdout.write(f"\n{confusion_table(results)}\n\n")
             if mistakes:
                 self.stdout.write("".join(describe(result) for result in results if not result.right) + "\n")
-
-
-def read_labelled(path: Path) -> list[LabelledMessage]:
-    try:
-        with path.open("rb") as lines:
-            messages = list(read_json_lines(lines, LabelledMessage, str(path)))
-    except OSError as error:
-        raise CommandError(f"{path}: {error.strerror}") from error
-    if not messages:
-        raise CommandError(f"{path} holds no messages")
-    return messages
 
 
 def describe(result: Result) -> str:
