@@ -147,16 +147,19 @@
     const link = event.target.closest(".entry");
     if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) event.preventDefault(), open(link);
     if (event.target.closest("#to-latest")) toEnd();
+    const menu = event.target.closest(".menu:not([open])");
+    if (menu) {
+      event.preventDefault(); // Opened here, so that the very next key already goes into it.
+      menu.open = true;
+      menu.querySelector("button, input").focus();
+    }
     const back = event.target.closest("[data-back]");
     if (back) back.search = inbox.dataset.place;
     const toggle = event.target.closest("#show-details");
     if (toggle) toggle.ariaExpanded = toggle.ariaExpanded !== "true";
   });
   inbox.addEventListener("change", ({ target }) => (target.id === "choose-all" ? chooseAll(target.checked) : markList()));
-  inbox.addEventListener("toggle", ({ target }) => {
-    if (target.open && target.matches(".menu")) target.querySelector("div :is(button, input)").focus();
-    markIntents();
-  }, true);
+  inbox.addEventListener("toggle", markIntents, true);
 
   body.addEventListener("htmx:beforeSwap", ({ target }) => {
     if (!target.matches(".earlier")) return;
