@@ -14,7 +14,8 @@ from agents.state import Turn
 from tickets import jobs
 from tickets.conversations.replies import Reply
 from tickets.conversations.transcript import locked_conversation, post
-from tickets.handoff import hand_over, ticket_changed
+from tickets.handoff import hand_over
+from tickets.inbox.states import ticket_changed
 from tickets.models import Conversation, Desk, Job, Message, Ticket, Trace
 from tickets.models.job import Lane
 

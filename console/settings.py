@@ -197,6 +197,7 @@ HANDOFF_JOBS = {
     "approval": "agents.approval_graph.advance_approval",
     "mail": "tickets.mail.outbox.deliver",
     "payout": "tickets.payouts.pay_out",
+    "suggest": "agents.suggestions.job.suggest",
     "summarise": "agents.llm.history.summarise",
     "embed_articles": "agents.knowledge.vectors.embed_articles",
 }

@@ -6,12 +6,13 @@ from tickets import events
 from tickets.models import Alert, Approval, Conversation, Role, Staff, Ticket
 
 MOST_SHOWN = 20
-LOOK_BACK = 1000
+LOOK_BACK = 200  # Keeps the bell quick for someone who never clears it.
 
 # The request is undecided, the ticket has been waiting ever since, or it is a word from a colleague.
 STILL_CALLING = (
     Q(approval__status=Approval.Status.PENDING)
-    | Q(kind__in=[Alert.Kind.MENTION, Alert.Kind.ASSIGNED])
+    | Q(kind=Alert.Kind.MENTION)
+    | Q(kind=Alert.Kind.ASSIGNED, conversation__ticket__assignee=F("staff"), conversation__ticket__closed_at=None)
     | Q(
         approval=None,
         conversation__ticket__status=Ticket.Status.OPEN,
@@ -45,11 +46,11 @@ def alert_staff(
 
 def unseen_alerts(staff: Staff) -> list[Alert]:
     """Newest first, one for each request or conversation, leaving out those that someone has dealt with."""
-    alerts = Alert.objects.filter(STILL_CALLING, pk__gt=staff.seen_alert).order_by("-pk")
-    alerts = alerts.select_related("conversation__customer", "approval__order")
-    roles = [role for role in Role.values if staff.ranks(role)]
-    shared = alerts.filter(staff=None, role__in=roles, pk__gt=_latest_alert() - LOOK_BACK)
-    newest_first = sorted([*alerts.filter(staff=staff)[:MOST_SHOWN], *shared[:MOST_SHOWN]], key=lambda a: -a.pk)
+    latest = Alert.objects.filter(pk__gt=staff.seen_alert).order_by("-pk").values("pk")
+    theirs = latest.filter(staff=staff)[:LOOK_BACK]
+    shared = latest.filter(staff=None, role__in=[role for role in Role.values if staff.ranks(role)])[:LOOK_BACK]
+    calling = Alert.objects.filter(STILL_CALLING, Q(pk__in=theirs) | Q(pk__in=shared)).order_by("-pk")
+    newest_first = calling.select_related("conversation__customer", "approval__order")[: 2 * MOST_SHOWN]
     unseen: dict[tuple[int, int | None, bool], Alert] = {}
     for alert in newest_first:
         unseen.setdefault((alert.conversation_id, alert.approval_id, alert.kind == Alert.Kind.MENTION), alert)
@@ -57,10 +58,6 @@ def unseen_alerts(staff: Staff) -> list[Alert]:
 
 
 def mark_alerts_seen(staff: Staff, until: int) -> None:
-    until = min(until, _latest_alert())
+    until = min(until, Alert.objects.aggregate(latest=Max("pk"))["latest"] or 0)
     Staff.objects.filter(pk=staff.pk, seen_alert__lt=until).update(seen_alert=until)
     staff.seen_alert = max(staff.seen_alert, until)
-
-
-def _latest_alert() -> int:
-    return Alert.objects.aggregate(latest=Max("pk"))["latest"] or 0

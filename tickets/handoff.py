@@ -16,7 +16,7 @@ from tickets.inbox.states import (
     ticket_of,
     waiting_from_now,
 )
-from tickets.inbox.states import ticket_changed as ticket_changed
+from tickets.inbox.suggestions import ask_for_suggestion
 from tickets.models import Alert, Conversation, Desk, Message, Note, Staff, Ticket
 
 
@@ -29,13 +29,15 @@ def open_ticket(conversation: Conversation, reason: Ticket.Reason, summary: str 
     if is_news:
         record(conversation, Note.Kind.OPENED, None, reason)
         call_staff(ticket, Alert.Kind.HANDOFF)
+        ask_for_suggestion(conversation)
     return ticket
 
 
 def hand_over(conversation: Conversation, reason: Ticket.Reason, summary: str = "") -> Reply:
     """Open a ticket, and word what the customer can expect."""
     open_ticket(conversation, reason, summary)
-    return Reply.of(_("I have passed this conversation to our team."), what_to_expect(conversation))
+    words = _("I have passed this conversation to our team. %(expect)s")
+    return Reply(words % {"expect": what_to_expect(conversation)})
 
 
 def customer_wrote(conversation: Conversation) -> None:
@@ -47,6 +49,8 @@ def customer_wrote(conversation: Conversation) -> None:
     else:
         move(ticket, Status.OPEN)
         call_staff(ticket, Alert.Kind.REPLY)
+    if conversation.with_staff:
+        ask_for_suggestion(conversation)
 
 
 def take_over(conversation_id: int, staff: Staff) -> None:
@@ -73,6 +77,7 @@ def silence_assistant(conversation: Conversation, staff: Staff) -> Ticket:
     ticket = _open(conversation, ticket, Ticket.Reason.TAKEN_OVER)
     change(ticket, assignee=staff)
     record(conversation, Note.Kind.TAKEN_OVER, staff)
+    ask_for_suggestion(conversation)
     return ticket
 
 

@@ -9,7 +9,8 @@ from agents.specialists.base import Outcome, Specialist, Step, label_of
 from agents.state import Turn
 from agents.understanding.intents import Intent
 from tickets.conversations.replies import Reply
-from tickets.handoff import hand_over, ticket_changed
+from tickets.handoff import hand_over
+from tickets.inbox.states import ticket_changed
 from tickets.models import Approval, Conversation, Message, Ticket
 from tickets.shop.models import Order, Shop
 

@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from agents.understanding.intents import Intent
 from tickets.alerts import unseen_alerts
 from tickets.models import Ticket
+from tickets.shop.actions import action_kinds
 
 register = template.Library()
 register.simple_tag(unseen_alerts)
@@ -33,3 +34,8 @@ def intent_name(intent: str) -> str:
 @register.filter
 def reason_name(reason: str) -> str:
     return str(dict(Ticket.Reason.choices).get(reason, reason))
+
+
+@register.filter
+def action_name(kind: str) -> str:
+    return str(action_kinds()[kind].label) if kind in action_kinds() else kind

@@ -12,7 +12,8 @@ from tickets.conversations.inbound import stored_before
 from tickets.conversations.replies import Reply
 from tickets.conversations.transcript import acknowledge, append, locked_conversation, speaking_to
 from tickets.conversations.uploads import read_upload
-from tickets.handoff import customer_wrote, ticket_changed
+from tickets.handoff import customer_wrote
+from tickets.inbox.states import ticket_changed
 from tickets.models import Attachment, Conversation, Message
 from tickets.shop.errors import TooFast
 

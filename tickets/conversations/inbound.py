@@ -11,7 +11,8 @@ from tickets import jobs
 from tickets.approvals.consent import awaits_consent, note_answer, settle_consent
 from tickets.conversations.choices import SIGNED_IN, read_choice
 from tickets.conversations.transcript import acknowledge, append, locked_conversation, speaking_to
-from tickets.handoff import customer_wrote, ticket_changed
+from tickets.handoff import customer_wrote
+from tickets.inbox.states import ticket_changed
 from tickets.models import Conversation, Message
 from tickets.shop.errors import Conflict, TooFast, malformed
 from tickets.shop.text import Text

@@ -354,7 +354,7 @@ class Migration(migrations.Migration):
                 ('conversation', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='suggestion', serialize=False, to='tickets.conversation')),
                 ('seq', models.PositiveIntegerField()),
                 ('topics', models.JSONField(default=list)),
-                ('orders', models.JSONField(default=list)),
+                ('order', models.CharField(blank=True, max_length=100)),
                 ('quote', models.TextField(blank=True)),
                 ('reply', models.TextField(blank=True)),
                 ('sources', models.JSONField(default=list)),
@@ -368,7 +368,7 @@ class Migration(migrations.Migration):
                 ('kind', models.CharField(choices=[('approval', 'A request is waiting'), ('reminder', 'A request is still waiting'), ('escalation', 'A request has waited too long'), ('handoff', 'A customer needs a person'), ('reply', 'A customer has written back'), ('woken', 'A snoozed ticket is back'), ('assigned', 'A ticket was assigned to you'), ('mention', 'You were mentioned in a note')], max_length=20)),
                 ('role', models.CharField(choices=[('agent', 'Agent'), ('supervisor', 'Supervisor'), ('owner', 'Owner')], default='agent', max_length=10)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('staff', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='alerts', to=settings.AUTH_USER_MODEL)),
+                ('staff', models.ForeignKey(blank=True, db_index=False, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='alerts', to=settings.AUTH_USER_MODEL)),
                 ('approval', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='alerts', to='tickets.approval')),
                 ('conversation', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='alerts', to='tickets.conversation')),
             ],
@@ -559,6 +559,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='approval',
             constraint=models.UniqueConstraint(condition=models.Q(('status__in', ['pending', 'approved'])), fields=('customer', 'fingerprint'), name='one_open_request_of_a_thing'),
+        ),
+        migrations.AddIndex(
+            model_name='alert',
+            index=models.Index(fields=['staff', 'id'], name='alerts_for_staff'),
         ),
         migrations.AddConstraint(
             model_name='message',

@@ -54,18 +54,18 @@ class SavedReply(models.Model):
 
 
 class Suggestion(models.Model):
-    """The assistant's help for staff, as of one of the customer's messages."""
+    """The assistant's help for staff, as of message `seq`."""
 
     conversation = models.OneToOneField(Conversation, models.CASCADE, primary_key=True, related_name="suggestion")
     seq = models.PositiveIntegerField()
-    # The summary: the intents that came up, the numbers of the orders concerned, and the customer's key sentence.
+    # The summary: the intents that came up, the number of the order concerned, and the customer's key sentence.
     topics = models.JSONField(default=list)
-    orders = models.JSONField(default=list)
+    order = models.CharField(max_length=100, blank=True)
     quote = models.TextField(blank=True)
-    # In the customer's language, with the {"type", "id", "title"} of each article or order that it rests on.
+    # In the customer's language, with the {"title", "link"} of each article or order that it rests on.
     reply = models.TextField(blank=True)
     sources = models.JSONField(default=list)
-    # The order action that the customer seems to want: {"kind", "order"}, the order by its id.
+    # The order action that the customer seems to want: {"kind", "order" (its id), "asked_at", "lines", "address"}.
     action = models.JSONField(null=True, blank=True)
 
     def __str__(self) -> str:

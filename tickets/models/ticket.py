@@ -107,9 +107,12 @@ class Alert(models.Model):
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="alerts")
     approval = models.ForeignKey("tickets.Approval", models.CASCADE, null=True, blank=True, related_name="alerts")
     # It is for one person if one is named, and otherwise for everyone of this role or higher.
-    staff = models.ForeignKey(Staff, models.CASCADE, null=True, blank=True, related_name="alerts")
+    staff = models.ForeignKey(Staff, models.CASCADE, null=True, blank=True, related_name="alerts", db_index=False)
     role = models.CharField(max_length=10, choices=Role, default=Role.AGENT)
     created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["staff", "id"], name="alerts_for_staff")]
 
     def __str__(self) -> str:
         return self.get_kind_display()

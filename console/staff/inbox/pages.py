@@ -13,6 +13,7 @@ from tickets.conversations.inbound import MAX_TEXT
 from tickets.conversations.transcript import no_such_conversation
 from tickets.inbox.answering import saved_replies_for
 from tickets.inbox.lists import entries
+from tickets.inbox.suggestions import current_suggestion
 from tickets.inbox.timeline import timeline
 from tickets.models import Approval, Conversation, Desk, Staff, Tag, Ticket
 from tickets.shop.orders import orders_of
@@ -43,6 +44,7 @@ def conversation(request: StaffRequest, conversation_id: int) -> HttpResponse:
         "start": start,
         "older": timeline(opened, start, after) if start < after else [],
         "saved_replies": saved_replies_for(opened, request.user),
+        "intents": list(Intent),
         "max_text": MAX_TEXT,
     }
     if is_htmx(request):
@@ -61,7 +63,7 @@ def live_conversation(request: StaffRequest, conversation_id: int) -> HttpRespon
 def earlier(request: StaffRequest, conversation_id: int) -> HttpResponse:
     opened, until = _find(conversation_id), number(request.GET, "until")
     start = max(until - PAGE, 0)
-    context = {"conversation": opened, "start": start, "older": timeline(opened, start, until), "intents": list(Intent)}
+    context = {"conversation": opened, "start": start, "older": timeline(opened, start, until)}
     return render(request, "staff/inbox/earlier.html", context)
 
 
@@ -81,18 +83,18 @@ def _tags() -> dict[str, Any]:
 
 
 def _conversation_context(opened: Conversation, after: int) -> dict[str, Any]:
-    return (
-        _menus()
-        | _customer_context(opened)
-        | {
-            "conversation": opened,
-            "ticket": getattr(opened, "ticket", None),
-            "after": after,
-            "moments": timeline(opened, after, opened.last_seq),
-            "intents": list(Intent),
-            "assistant_on": Desk.load().assistant_on,
-        }
-    )
+    ticket, assistant_on = getattr(opened, "ticket", None), Desk.load().assistant_on
+    helps = assistant_on and ticket and ticket.status != Ticket.Status.CLOSED
+    return {
+        "conversation": opened,
+        "ticket": ticket,
+        "after": after,
+        "moments": timeline(opened, after, opened.last_seq),
+        "assistant_on": assistant_on,
+        "suggestion": current_suggestion(opened) if helps else None,
+        **_menus(),
+        **_customer_context(opened),
+    }
 
 
 def _customer_context(opened: Conversation) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from console.staff.requests.queue import move_on
 from tickets.approvals.decide import edit_and_approve, edit_request
 from tickets.approvals.propose import propose_request
 from tickets.approvals.states import find_approval, require_pending
+from tickets.inbox.suggestions import request_start
 from tickets.models import Conversation
 from tickets.shop.actions import Action, action_kinds
 from tickets.shop.errors import Refusal
@@ -39,7 +40,9 @@ def new_request(request: StaffRequest) -> HttpResponse:
     if not kinds:
         raise Http404
     kind = request.GET["kind"] if request.GET.get("kind") in kinds else kinds[0]
-    form = RequestForm(request.POST or None, {"kind": kind}, None if kind == "place_order" else order)
+    form = RequestForm(
+        request.POST or None, request_start(conversation, kind, order), None if kind == "place_order" else order
+    )
 
     def send(action: Action) -> HttpResponse:
         return redirect(
