@@ -48,6 +48,7 @@ SAVED_AS = {
     "windows": lambda text: separated(text, ",").encode("cp1252"),
     "title and blank rows": lambda text: "Export of March\n\n" + text + ",,,\n\n",
     "capitals": lambda text: text.partition("\n")[0].upper() + "\n" + text.partition("\n")[2],
+    "pasted from the web": lambda text: text.replace("Desk Lamp", "Desk\xa0Lamp").replace("ü", "u\u0308", 1),
     "xlsx": lambda text: workbook([["Read me"]], rows_of(text)),
 }
 
@@ -98,6 +99,7 @@ def test_a_workbooks_numbers_and_dates_are_read_as_they_show(files):
         ("$12", "CAD", 1200),
         ("12元", "CNY", 1200),
         (".5", "USD", 50),
+        ("1.2345E+03", "USD", 123450),
         ("¥1,200", "JPY", 1200),
         ("1200.00", "JPY", 1200),
         ("1.234", "KWD", 1234),
@@ -163,11 +165,13 @@ def test_dates_in_many_spellings(files, written):
         ("Type,Name,Regular price,Parent\nvariation,A,1,id:9", "row 2: Parent is “id:9”"),
         ("product,price\n" + "x" * 501 + ",1", "longer than 500 characters"),
         ("product,price,notes\nA,1," + "x" * 1_000_001, "row 2: A cell holds more than 1,000,000"),
+        ("product,sku,price\nLamp,A,1\nTotal,,1", "row 3: product is “Total”. This looks like a row of totals"),
+        (workbook([[*ORDERS.split(","), "tax"], [1, "paid", "A", 1, 5, 0.1]], formats={"F2": "0%"}), "tax is “10%”"),
         ("", "No header row was recognised"),
         (b"PK\x03\x04 cut short", "not an xlsx workbook"),
         (b"\xd0\xcf\x11\xe0", "old or password-protected"),
     ],
-    ids=lambda value: repr(value[-30:]),
+    ids=lambda value: value[-30:] if isinstance(value, str) else "bytes",
 )
 def test_a_bad_file_is_refused_before_any_file_changes_anything(files, content, message):
     with pytest.raises(Refusal, match=r"^2\.csv") as refusal:

@@ -162,3 +162,18 @@ def test_woocommerce_products(files):
     assert set(Product.objects.filter(published=False).values_list("name", flat=True)) == {"Salt & Pepper", "Scarf"}
     assert Product.objects.get(name="Hoodie").description == "Warm.\nBrushed\ninside."
     assert Product.objects.count() == 5
+
+
+@pytest.mark.parametrize(
+    ("markup", "words"),
+    [
+        ("<table><tr><td>S</td><td>90&nbsp;cm</td></tr></table>", "S 90 cm"),
+        ("<![if !supportLists]>Fits <b>most</b><![endif]><!-- note --> if < 2 m<BR>tall", "Fits most if < 2 m\ntall"),
+        ("Soft" + "<!--" * 100_000, "Soft"),
+        ("Soft&#" + "9" * 5000, "Soft"),
+    ],
+    ids=["table", "pasted from Word", "never closed", "no such character"],
+)
+def test_descriptions_become_plain_text(files, markup, words):
+    files.load(f"Handle,Title,Body (HTML),Variant Price\na,A,{markup},1")
+    assert Product.objects.get().description == words

@@ -46,10 +46,14 @@ def parse_count(text: str, file_mark: Callable[[], str | None]) -> int:
 
 
 def _parse(text: str, file_mark: Callable[[], str | None], decimals: int) -> tuple[Decimal, str]:
-    text = re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", text[:60])).replace("−", "-")
+    if len(text) > 40:
+        raise _not_a_number()
+    text = re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", text)).replace("−", "-")
     text = re.sub(r"^\((.*)\)$", r"-\1", text)
     if re.fullmatch(r"\D*-\D*", text):  # Excel's accounting format shows zero as a dash.
         return Decimal(0), ""
+    if re.fullmatch(r"-?\d([.,]\d+)?[eE][+-]\d\d", text):
+        return Decimal(text.replace(",", ".")), ""
     if not (written := WRITTEN.fullmatch(text)) or (written[2] and written[5]):
         raise _not_a_number()
     digits = written[4]

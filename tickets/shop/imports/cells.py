@@ -1,10 +1,11 @@
 """Typed values from a table's cells. A value that cannot be read is refused with its row, column and fix."""
 
 import re
-from collections.abc import Callable, Mapping
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache, partial
 from typing import TypeVar
 
 from babel import Locale
@@ -28,6 +29,10 @@ ROUNDED_BY_EXCEL = re.compile(r"(\d(?:[.,]\d+)?)E\+(\d{1,2})", re.IGNORECASE)
 SPREADSHEET_ERRORS = frozenset({"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"})
 
 
+def one_line(text: str) -> str:
+    return text if text.isascii() and text.isprintable() else " ".join(unicodedata.normalize("NFC", text).split())
+
+
 def keywords(meanings: Mapping[T, str]) -> dict[str, T]:
     """Look meanings up by any of their comma-separated words."""
     return {plain(word): meaning for meaning, words in meanings.items() for word in words.split(",")}
@@ -39,11 +44,13 @@ YES_OR_NO = keywords({True: "yes,y,true,1,是,wahr,vrai,verdadero", False: "no,n
 class Cells:
     """Reads one table, whose other rows settle what a single value leaves open."""
 
-    def __init__(self, table: Table, shop: Shop, summary: Summary) -> None:
-        self.table, self.shop, self.summary = table, shop, summary
+    def __init__(self, table: Table, shop: Shop, summary: Summary, rows: Callable[[], Iterable[Row]]) -> None:
+        self.table, self.shop, self.summary, self.rows = table, shop, summary, rows
+        self._parse_amount = lru_cache(50_000)(partial(parse_amount, file_mark=lambda: self._decimal_mark))
 
     def text(self, row: Row, field: str, limit: int = 255, *, required: bool = False) -> str:
-        value = row[field]
+        """One line of text, in the one form that its accents and spaces can be compared in."""
+        value = one_line(row[field])
         if len(value) > limit:
             raise row.fault(_("That is longer than %(limit)s characters.") % {"limit": limit}, field)
         if required and not value:
@@ -71,7 +78,9 @@ class Cells:
 
     def amount(self, row: Row, field: str, currency: str, *, signed: bool = False) -> int:
         """Zero if the cell is blank."""
-        amount = self._read(row, field, lambda text: parse_amount(text, currency, lambda: self._decimal_mark)) or 0
+        if field not in row:
+            return 0
+        amount = self._read(row, field, lambda text: self._parse_amount(text, currency)) or 0
         if amount < 0 and not signed:
             raise row.fault(_("It cannot be negative."), field)
         return amount
@@ -88,14 +97,15 @@ class Cells:
         return self._read(row, field, tidy_email) or ""
 
     def currency(self, row: Row) -> str:
-        code = row["currency"].upper().replace("RMB", "CNY").replace("人民币", "CNY") or self.shop.currency
-        if not _is_currency(code[:4]):
+        code = _currency_code(row["currency"][:20]) if "currency" in row else self.shop.currency
+        if not code:
             raise row.fault(_("Write a currency code such as USD or CNY."), "currency")
         return code
 
     def keyword(self, row: Row, field: str, meanings: Mapping[str, T]) -> T | None:
         if not (word := row[field]):
             return None
+        word = word.removesuffix(".0")
         if word not in meanings and (word := plain(word)) not in meanings:
             usual = {meaning: word for word, meaning in reversed(list(meanings.items()))}
             raise row.fault(_("Write one of: %(words)s.") % {"words": ", ".join(reversed(usual.values()))}, field)
@@ -115,7 +125,7 @@ class Cells:
             raise refusal if type(refusal) is not Refusal else row.fault(str(refusal), field) from None
 
     def _agreed(self, fields: tuple[str, ...], proof: Callable[[str], T | None]) -> T | None:
-        proven = {proof(row[field]) for row in self.table.rows() for field in fields if field in row} - {None}
+        proven = {proof(row[field]) for row in self.rows() for field in fields if field in row} - {None}
         return proven.pop() if len(proven) == 1 else None
 
     @cached_property
@@ -127,7 +137,10 @@ class Cells:
         return self._agreed(DATES, day_comes_first)
 
 
-_is_currency = cache(is_currency)
+@lru_cache(100)
+def _currency_code(written: str) -> str:
+    code = plain(written).upper()
+    return "CNY" if code in ("RMB", "人民币") else code if is_currency(code) else ""
 
 
 @cache

@@ -38,11 +38,12 @@ class Checked:
     def orders(self) -> Iterator[list[OrderRecord]]:
         self._scratch.seek(0)
         for _batch in range(self.order_batches):
+            self._tick()
             yield pickle.load(self._scratch)  # A nameless file that only `add` has written to.
 
     def add(self, table: Table, shop: Shop) -> None:
         self.summary.tables.append(TableRead(name=table.name, layout=str(table.layout.label), ignored=table.ignored))
-        cells = Cells(table, shop, self.summary)
+        cells = Cells(table, shop, self.summary, lambda: self._rows(table))
         if table.layout in PRODUCT_READERS:
             self.catalogues.append(PRODUCT_READERS[table.layout](self._rows(table), cells))
             self.summary.samples += map(_product_sample, self.catalogues[-1][:SAMPLES])

@@ -162,6 +162,8 @@ def _cell_text(cell: Any) -> str:
         return value.replace("_x000D_", "")
     if type(value) not in (int, float):
         return str(value)
+    if "%" in cell.number_format:
+        return f"{value * 100:.15G}%"  # A discount of 10% must not pass for ten cents.
     # Excel keeps 15 digits. Beyond them lies noise or, in a long number, loss, which then shows as 1.2E+15.
     digits = f"{value:.15G}"
     return digits.zfill(len(cell.number_format)) if set(cell.number_format) == {"0"} else digits

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy
 
 from tickets.shop.imports.cells import YES_OR_NO, Cells
 from tickets.shop.imports.records import ProductRecord, VariantRecord
-from tickets.shop.imports.tables import Layout, Row
+from tickets.shop.imports.tables import Layout, Row, plain
 
 LAYOUT = Layout(
     gettext_lazy("Handoff products"),
@@ -27,12 +27,15 @@ LAYOUT = Layout(
     },
     required=("product", "price"),
 )
+TOTALS = {"total", "totals", "grandtotal", "subtotal", "sum", "合计", "总计", "小计"}
 
 
 def read_products(rows: Iterable[Row], cells: Cells) -> list[ProductRecord]:
     products: dict[str, ProductRecord] = {}
     for row in rows:
         name = cells.text(row, "product", 500, required=True)
+        if plain(name) in TOTALS and not row.keys() & {"sku", "options"}:
+            raise row.fault(_("This looks like a row of totals. Delete it, or give the product a SKU."), "product")
         product = products.setdefault(name, ProductRecord(name=name))
         product.name_zh = product.name_zh or cells.text(row, "product zh", 500)
         product.description = product.description or row["description"]

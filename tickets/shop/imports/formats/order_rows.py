@@ -11,7 +11,7 @@ from operator import itemgetter
 from django.utils.translation import gettext as _
 
 from tickets.shop.address import Address
-from tickets.shop.imports.cells import Cells
+from tickets.shop.imports.cells import Cells, one_line
 from tickets.shop.imports.records import LineRecord, OrderRecord
 from tickets.shop.imports.tables import Row
 from tickets.shop.money import MAX_AMOUNT, format_money
@@ -25,13 +25,13 @@ class OrderRows:
     def __init__(self, rows: list[Row], cells: Cells) -> None:
         self.rows, self.cells = rows, cells
         self.number = cells.code(rows[0], "order", 100)
-        self.currency = cells.currency(self.stating("currency"))
+        self.currency = cells.currency(self.stating("currency", cells.currency))
 
     def stating(self, field: str, meaning: Callable[[Row], Hashable] | None = None) -> Row:
         """The row that states a fact, or else the first. Rows whose `meaning` is empty or zero do not count."""
         stated = [row for row in self.rows if field in row] if self.cells.table.has(field) else []
-        if len(stated) > 1 and len({row[field].casefold() for row in stated}) > 1:
-            meant = meaning or (lambda row: row[field].casefold())
+        if len(stated) > 1 and len({row[field] for row in stated}) > 1:
+            meant = meaning or (lambda row: one_line(row[field]).casefold())
             stated = [row for row in stated if meant(row)]
             for row in stated:
                 if meant(row) != meant(stated[0]):

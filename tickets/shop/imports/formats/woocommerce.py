@@ -106,7 +106,7 @@ def _variation(row: Row, cells: Cells) -> VariantRecord:
     variant = _variant(row, cells)
     variant.options = options_of(row, ((row[f"name {n}"], row[f"value {n}"].replace("\\,", ",")) for n in ATTRIBUTES))
     # A disabled variation is private. The variations of a draft are all drafts, which says nothing about each.
-    if row["published"] == "0" or not _priced(row):
+    if row["published"].removesuffix(".0") == "0" or not _priced(row):
         variant.withdraw()
         cells.note(Note.NOT_FOR_SALE, row)
     return variant

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 from django.db import connection, transaction
 from django.db.models import Model
 
+from tickets.shop.imports.writer.inserting import insert
+
 M = TypeVar("M", bound=Model)
 
 IMPORT_LOCK = 0x48616E646F6666
@@ -38,7 +40,7 @@ class Changes:
 
     def save(self, *parents_first: type[Model]) -> None:
         for model in parents_first:
-            model._default_manager.bulk_create(self._new[model])
+            insert(self._new[model])
         for row, fields in self._edited.values():
             row.save(update_fields=fields)
 
