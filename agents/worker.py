@@ -73,7 +73,7 @@ class Workers:
             news = {
                 "seen_at": timezone.now(),
                 "encoder_problem": encoder_problem() or "",
-                "model": os.environ.get("HANDOFF_MODEL", ""),
+                "model": settings.HANDOFF_MODEL,
             }
             pulses = [Pulse(lane=lane, **news) for lane in self.lanes]
             Pulse.objects.bulk_create(pulses, update_conflicts=True, unique_fields=["lane"], update_fields=list(news))

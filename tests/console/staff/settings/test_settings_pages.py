@@ -3,6 +3,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from console.staff.settings.checklist import unfinished_checklist
+from console.staff.settings.hub import SECTIONS
 from console.staff.settings.urls import urlpatterns
 from tests.support.shop import PASSWORD, make_staff
 from tests.support.work import run_jobs
@@ -71,3 +72,9 @@ def test_failing_job_is_listed_and_can_be_tried_at_once(owner):
     assert "payout 7" in owner.get(reverse("staff:status")).text
     owner.post(reverse("staff:retry_job", args=[Job.objects.get().pk]))
     assert Job.objects.get().due_at <= timezone.now()
+
+
+def test_every_tile_and_step_leads_to_a_page(owner, shop):
+    routes = {page.route for pages in SECTIONS.values() for page in pages}
+    routes |= {step.page for step in unfinished_checklist(shop.owner).steps}
+    assert {route: owner.get(reverse(route), follow=True).status_code for route in routes} == dict.fromkeys(routes, 200)
