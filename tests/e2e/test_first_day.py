@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support.authenticator import app_code
+from tests.support.chat_page import serious_faults
 from tests.support.desk import LiveDesk
 from tests.support.programs import eventually
 from tests.support.shop import PASSWORD
@@ -18,13 +18,8 @@ def desk(tmp_path):
         yield desk
 
 
-def accessible(page):
-    violations = Axe().run(page).response["violations"]
-    assert [found["id"] for found in violations if found["impact"] in ("serious", "critical")] == []
-
-
 def submit(page, button, **fields):
-    accessible(page)
+    assert serious_faults(page) == []
     for name, value in fields.items():
         page.fill(f"#id_{name}", value)
     with page.expect_navigation():
@@ -40,7 +35,7 @@ def test_owner_sets_up_secures_their_account_and_manages_the_team(desk, browser)
     expect(owner.get_by_label("Time zone")).to_have_value("Europe/Lisbon")
     submit(owner, "Create the account", name="Ana", email="ana@example.com", password=PASSWORD, shop_name="Fern")
     expect(owner.get_by_text("0 of 6 done")).to_be_visible()
-    accessible(owner)
+    assert serious_faults(owner) == []
 
     owner.goto(f"{desk.url}/staff/account/")
     owner.get_by_role("link", name="Turn on").click()
@@ -68,6 +63,6 @@ def test_owner_sets_up_secures_their_account_and_manages_the_team(desk, browser)
     owner.goto(f"{desk.url}/staff/settings/status/")
     expect(owner.get_by_text("Running", exact=True)).to_have_count(2)
     expect(owner.get_by_text("Not loaded")).to_be_visible()
-    accessible(owner)
+    assert serious_faults(owner) == []
     assert owner.goto(link).status == 404
     assert blocked == []

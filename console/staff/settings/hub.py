@@ -21,7 +21,8 @@ class Page(NamedTuple):
 SECTIONS = {
     _("Shop and desk"): [
         Page("admin:shop_shop_changelist", _("Shop"), _("Name, time zone, currency, and how to return and pay.")),
-        Page("admin:tickets_desk_changelist", _("Desk"), _("The assistant, assignment and business hours.")),
+        Page("admin:tickets_desk_changelist", _("Desk"), _("The assistant, assignment and time to reply.")),
+        Page("admin:tickets_businesshours_changelist", _("Business hours"), _("When customers can expect a person.")),
         Page("admin:tickets_savedreply_changelist", _("Saved replies"), _("Answers that staff use often.")),
         Page("staff:team", _("Team"), _("Invitations, roles and disabled accounts.")),
     ],
