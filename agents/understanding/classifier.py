@@ -23,10 +23,10 @@ class Calibration:
     sure_of_write: float
 
 
-WITH_ENCODER = Calibration(wording=2.3, meaning=0.36, sure=0.6, sure_of_write=0.75)
-WORDING_ALONE = Calibration(wording=4.0, meaning=0, sure=0.55, sure_of_write=0.75)
+WITH_ENCODER = Calibration(wording=2.5, meaning=0.32, sure=0.6, sure_of_write=0.75)
+WORDING_ALONE = Calibration(wording=4.2, meaning=0, sure=0.55, sure_of_write=0.75)
 # The encoder costs ten times as much as the n-grams, and is left out when they are this sure.
-SKIP_ENCODER = 0.95
+SKIP_ENCODER = 0.96
 # Writes are commoner among the examples than among customers' messages.
 PRIOR = np.array([-0.4 if intent in WRITES else 0 for intent in INTENTS])
 
