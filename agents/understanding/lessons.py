@@ -64,4 +64,5 @@ class Lessons:
 
     def _impression(self, vector: dict[str, float]) -> np.ndarray:
         """Of length 1, so that the product of two is 1 when they agree."""
-        return softmax(4 * self._wording.scores(vector)) ** 0.5
+        impression: np.ndarray = np.sqrt(softmax(4 * self._wording.scores(vector)))
+        return impression
