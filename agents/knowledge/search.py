@@ -124,6 +124,9 @@ def _lead(query: Query, topic: list[Entry]) -> float:
 
 def _best_passage(query: Query, entry: Entry, topic: list[Entry]) -> int:
     """A translation with as many passages is taken to have them in the same order, and gets a say."""
+    asked, headings = query.weights.keys(), [words for other in topic for words in other.heading_terms]
+    if any(asked <= other.title_terms for other in topic) and not any(asked <= words for words in headings):
+        return 0  # A question about the topic as a whole.
     alike = [other for other in topic if len(other.passages) == len(entry.passages)]
     return int(np.argmax(sum(_passage_scores(query, other) for other in alike) + _passage_scores(query, entry)))
 

@@ -45,10 +45,11 @@ _NUMBER_IN_WORDS = re.compile(
     rf"\b(?:{'|'.join(_NUMBER_WORDS)})\b|[零一二两三四五六七八九十百千万]+(?=[个天周月年次元美克分小度至到])"
 )
 _NUMBER = re.compile(r"[$€£¥]?\d+(?:[.,:]\d+)*%?")
-_CLAUSE_END = re.compile(r"[,;](?!\d)| but | while | whereas ")
+_COUNTRY = re.compile(r"\bU\.?S\b")  # In small letters it would pass for grammar.
+_CLAUSE_END = re.compile(r"[,;](?!\d)| but | while | whereas | and (?=[a-z][^,;]*\d)")
 # Words that a sentence can gain without saying anything new.
 _HARMLESS = all_terms(
-    "simply recommend sure note generally typically usually cost come 建议 即可 通常 以及 另外 进行 为"
+    "simply recommend sure note generally typically usually cost come along 建议 即可 通常 以及 另外 进行 为"
 )
 
 
@@ -96,7 +97,7 @@ class _Statement:
 
     @classmethod
     def of(cls, sentence: str, context: str = "") -> Self:
-        text = _NUMBER_IN_WORDS.sub(_in_digits, _folded(sentence))
+        text = _NUMBER_IN_WORDS.sub(_in_digits, _folded(_COUNTRY.sub("USA", sentence)))
         return cls(text, frozenset(all_terms(text)), tuple(_NUMBER.findall(text)), frozenset(all_terms(context)))
 
     def supports(self, claim: Self) -> bool:
@@ -116,11 +117,18 @@ class _Statement:
         return [self.of(clause) for clause in _CLAUSE_END.split(self.text)]
 
     def _keeps_together(self, claim: Self) -> bool:
-        """Of "standard is $6, and express is $18", it does not follow that express is $6."""
+        """Of "standard shipping is $6, and express is $18", "express shipping is $18" follows. The swaps do not."""
+        earlier = frozenset[str]()
         numbered = [clause for clause in self.clauses() if clause.numbers]
-        own = [clause.words for clause in numbered if set(clause.numbers) & set(claim.numbers)]
-        others = frozenset[str]().union(*(clause.words for clause in numbered)).difference(*own)
-        return not (claim.numbers and claim.words & (others - self.context))
+        for place, clause in enumerate(numbered):
+            if set(clause.numbers) & set(claim.numbers):
+                later = frozenset[str]().union(*(other.words for other in numbered[place + 1 :]))
+                own = clause.words - earlier
+                borrows = claim.words & (earlier - clause.words) and own and not claim.words & own
+                if not borrows and not claim.words & (later - clause.words - earlier):
+                    return True
+            earlier |= clause.words
+        return not claim.numbers
 
 
 def _facts(source: Source) -> Iterator[_Statement]:

@@ -19,6 +19,7 @@ from agents.understanding.intents import WRITES, Intent
 from agents.understanding.slots.text import blank
 from tickets.conversations.replies import Card, Reply
 from tickets.knowledge.gaps import record_question
+from tickets.knowledge.markdown import Passage
 from tickets.knowledge.models import Article
 from tickets.models import Conversation
 
@@ -50,7 +51,7 @@ class Knowledge(Specialist):
         source = Source(f"{found.answer.title}\n{found.passage.heading}", found.passage.text)
         # What the shop says about money and returns is given in its own words.
         written = None if is_about_money(source) else write_answer(turn, step, [source])
-        return Reply.of(written or _quotation(turn, found.answer, found), citation(found.answer))
+        return Reply.of(written or _quotation(turn, question, found.answer, found.passage), citation(found.answer))
 
     def follows(self, turn: Turn, step: Step, new: Step) -> bool:
         """As in “And to China?”."""
@@ -102,11 +103,12 @@ def _in_context(turn: Turn, earlier: str, follow_up: str) -> Found | None:
     return found if found.answer and added and added <= terms("\n".join(found.passage)) else None
 
 
-def _quotation(turn: Turn, article: Article, found: Found) -> str:
-    """With its heading, since a passage that begins "Yes" answers the heading and not the customer."""
+def _quotation(turn: Turn, question: str, article: Article, passage: Passage) -> str:
+    """A passage that begins "Yes" answers its heading, so that is given too unless the customer asked the same."""
     notices = {"en": _("We have this only in English:"), "zh-hans": _("We have this only in Chinese:")}
     notice = notices[article.language] if article.language != turn.language else ""
-    return "\n".join(filter(None, [notice, *found.passage]))
+    heading = "" if terms(passage.heading) == terms(question) else passage.heading
+    return "\n".join(filter(None, [notice, heading, passage.text]))
 
 
 def _recording(question: str, found: Found) -> Effect:

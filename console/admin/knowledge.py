@@ -45,6 +45,7 @@ class ArticleAdmin(RecordAdmin[Article]):
     )
     list_display = ["title", "language", "status", "valid_until", "updated_at"]
     list_filter = [StateFilter, "language"]
+    ordering = ["topic", "pk"]
     search_fields = ["title", "body", "topic"]
     fieldsets = [
         (None, {"fields": ["title", "body", "questions", "language", "topic"]}),

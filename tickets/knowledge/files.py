@@ -120,7 +120,7 @@ def _lines(text: str) -> str:
 
 
 def _language_named(name: str) -> str | None:
-    return LANGUAGES.get(re.split("[-_ ]", name.lower())[0])
+    return LANGUAGES.get(plain(re.split("[-_ ]", name)[0]))
 
 
 def _language(name: str) -> str:

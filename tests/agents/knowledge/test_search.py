@@ -30,6 +30,11 @@ def test_the_passage_that_answers_is_found(articles):
     assert search("which courier", "en").passage.heading == "Which carriers do you use?"
 
 
+def test_a_question_about_a_whole_topic_gets_its_opening(articles):
+    write_article("Wholesale", "## Who can buy?\nAny business.\n## How do I apply?\nWrite to wholesale@example.com.")
+    assert search("do you do wholesale", "en").passage.text == "Any business."
+
+
 def test_an_article_is_found_from_the_other_language_and_despite_a_typo(articles):
     assert (
         answer("保修多久", "zh-hans")

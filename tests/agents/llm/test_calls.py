@@ -50,6 +50,7 @@ def test_what_cannot_succeed_in_time_is_not_tried_again(model, settings, reply):
     assert "sk-secret" not in str(failure.value)
 
 
+@pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")
 @pytest.mark.parametrize(
     "reply",
     [

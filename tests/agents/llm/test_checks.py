@@ -9,6 +9,7 @@ SOURCES = [
         "Standard shipping is $6, and express is $18. Delivery takes 3 to 5 business days. We do not ship to Canada. "
         "Orders placed before 1 pm ship the same day. See https://example.com/rates or write to help@example.com.",
     ),
+    Source("Times", "Parcels to China arrive in 12 days. Economy takes 7 days and courier takes 2."),
     Source("配送", "标准配送需要 3 至 5 个工作日。周日不配送。保修期为两年。"),
 ]
 
@@ -20,6 +21,7 @@ SOURCES = [
         "Delivery usually takes three to five business days.",
         "Standard shipping is $6, and delivery takes 3 to 5 business days.",
         "We don't deliver to Canada.",
+        "Courier takes 2 days.",
         "Write to help@example.com.",
         "标准配送一般需要3至5个工作日。",
         "保修期是 2 年。",
@@ -32,12 +34,16 @@ def test_a_rewording_of_the_source_is_shown(sentence):
 @pytest.mark.parametrize(
     "sentence",
     [
-        "Delivery takes 2 business days.",
-        "Delivery takes two business days.",
+        "Delivery takes 4 business days.",
+        "Delivery takes four business days.",
         "Delivery takes 3 to 5 weeks.",
         "Delivery takes 18 days.",
         "Delivery takes 3 to 5 business days today.",
         "Express is $6.",
+        "Express shipping is $6.",
+        "Standard shipping is $18.",
+        "Courier takes 7 days.",
+        "Parcels to the US arrive in 12 days.",
         "Standard shipping is €6.",
         "We ship to Canada.",
         "We do not ship to Mexico.",
