@@ -87,7 +87,7 @@ def subjects() -> frozenset[str]:
 
 def _read_glossary(text: str) -> dict[str, tuple[str, ...]]:
     """Each phrase's terms: the first phrase on its line, or the words after the equals sign."""
-    glossary = {}
+    glossary: dict[str, tuple[str, ...]] = {}
     for line in text.splitlines():
         if line and not line.startswith("#"):
             listed, _equals, parts = line.partition("=")

@@ -83,9 +83,9 @@ class ArticleAdmin(RecordAdmin[Article]):
         return TemplateResponse(request, "admin/knowledge/article/import.html", context)
 
 
-def _gap_id(request: HttpRequest) -> int | None:
+def _gap_id(request: HttpRequest) -> int:
     given = request.GET.get("gap", "")
-    return int(given) if given.isdecimal() and len(given) < 19 else None
+    return int(given) if given.isdecimal() and len(given) < 19 else 0
 
 
 def _import_uploads(uploads: Sequence[UploadedFile]) -> Imported:
@@ -101,10 +101,11 @@ def _import_uploads(uploads: Sequence[UploadedFile]) -> Imported:
 @admin.register(Gap)
 class GapAdmin(RecordAdmin[Gap]):
     purpose = _("When customers ask something that no article answers, it appears here.")
-    actions = ["delete_selected"]
+    actions: Any = ["delete_selected"]
     list_display = ["question", "times", "last_asked", "answer"]
     list_display_links = None
-    fields = readonly_fields = ["question"]
+    fields = ["question"]
+    readonly_fields = ["question"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Gap]:
         asked = Gap.objects.annotate(times=Count("questions"), last_asked=Max("questions__asked_at"))

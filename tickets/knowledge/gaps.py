@@ -48,7 +48,7 @@ def draft_for(gap: Gap) -> dict[str, str]:
 
 
 @transaction.atomic
-def save_answer(article: Article, gap_id: int | None) -> None:
+def save_answer(article: Article, gap_id: int = 0) -> None:
     """Save an article, and strike off the questions that it was written or renewed for."""
     article.save()
     Gap.objects.filter(pk=gap_id).delete()
