@@ -11,6 +11,7 @@ from tickets.models.conversation import Conversation
 from tickets.shop.actions import Action, action_kinds, parse_action
 from tickets.shop.models import Customer, Order
 from tickets.shop.preview import Preview
+from tickets.shop.reasons import REASONS
 
 
 class Approval(models.Model):
@@ -104,6 +105,11 @@ class Approval(models.Model):
     def label(self) -> str:
         action = action_kinds().get(self.kind)
         return str(action.label) if action else self.kind
+
+    @property
+    def reason(self) -> str:
+        given = self.request.get("reason", "")
+        return str(REASONS.get(given, given))
 
     @property
     def action(self) -> Action:

@@ -22,13 +22,6 @@ class Trace(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["conversation", "seq"], name="one_trace_per_message")]
-        indexes = [
-            models.Index(
-                fields=["created_at", "input_tokens", "output_tokens"],
-                condition=models.Q(input_tokens__gt=0),
-                name="traces_that_used_the_model",
-            )
-        ]
 
     def __str__(self) -> str:
         return f"#{self.conversation_id}/{self.seq}"

@@ -1,15 +1,15 @@
 """Money that went out: refunds, always by currency, and the language model's tokens."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db.models import Case, CharField, Count, F, OuterRef, QuerySet, Subquery, Sum, Value, When
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast, Coalesce
 
-from tickets.models import Approval, Trace
+from tickets.models import Approval, ModelUsage
 from tickets.reports.period import Period
 from tickets.shop.models import Refund
+from tickets.shop.reasons import REASONS
 from tickets.shop.text import localized
 
 OWN_WORDS = "own_words"
@@ -26,10 +26,10 @@ def _refunds_in(period: Period) -> QuerySet[Refund]:
     return Refund.objects.filter(period.covers("created_at")).exclude(status=Refund.Status.FAILED).order_by()
 
 
-def refunds_by_reason(period: Period, codes: Collection[str]) -> list[Refunded]:
-    """Each is named by one of the codes, by OWN_WORDS for any other reason, or by "" for none."""
+def refunds_by_reason(period: Period) -> list[Refunded]:
+    """Each is named by a code in REASONS, by OWN_WORDS for any other reason, or by "" for none."""
     requests = Approval.objects.filter(key=OuterRef("key")).alias(given=Cast(KT("request__reason"), CharField()))
-    reason = Case(When(given__in=codes, then=F("given")), When(given__gt="", then=Value(OWN_WORDS)))
+    reason = Case(When(given__in=list(REASONS), then=F("given")), When(given__gt="", then=Value(OWN_WORDS)))
     named = Coalesce(Subquery(requests.values(reason=reason)), Value(""))
     groups = _refunds_in(period).values_list("order__currency", named).annotate(count=Count("*"), sum=Sum("amount"))
     return _largest_first([Refunded(currency, name, count, int(amount)) for currency, name, count, amount in groups])
@@ -56,12 +56,12 @@ def _largest_first(rows: list[Refunded]) -> list[Refunded]:
 
 
 class Tokens(NamedTuple):
-    turns: int
+    calls: int
     read: int
     written: int
 
 
 def tokens_used(period: Period) -> Tokens:
-    traces = Trace.objects.filter(period.covers("created_at"), input_tokens__gt=0)
-    sums = {"read": Sum("input_tokens", default=0), "written": Sum("output_tokens", default=0)}
-    return Tokens(**traces.aggregate(turns=Count("*"), **sums))
+    days = ModelUsage.objects.filter(day__range=(period.first, period.last))
+    sums = days.aggregate(*(Sum(name) for name in ("calls", "input_tokens", "output_tokens")))
+    return Tokens(*(int(total or 0) for total in sums.values()))

@@ -5,7 +5,6 @@ from collections import Counter
 from decimal import Decimal
 
 from django.db import transaction
-from django.utils import translation
 from django.utils.translation import gettext as _
 
 from agents.specialists.base import Outcome
@@ -31,7 +30,6 @@ from tickets.shop.actions import (
 )
 from tickets.shop.address import Address
 from tickets.shop.errors import Refusal
-from tickets.shop.models import Shop
 from tickets.shop.money import to_minor
 from tickets.shop.preview import Preview
 
@@ -43,7 +41,7 @@ def action_for(work: Work, address: Address | None) -> Action:
         return PlaceOrder(
             lines=tuple(Line(sku=line.new_sku, quantity=line.quantity) for line in lines), address=address
         )
-    order, reason, held = work.order, _reason(draft.reason), work.held
+    order, reason, held = work.order, str(draft.reason or ""), work.held
     if address:
         return ChangeAddress(order=order.number, address=address)
     goods_exist = draft.reason is not Reason.MISSING
@@ -69,23 +67,6 @@ def _lines(work: Work) -> tuple[Line, ...]:
     for pick in work.draft.picks:
         units[pick.sku, pick.new_sku] += pick.quantity
     return tuple(Line(sku=sku, new_sku=new_sku, quantity=min(n, 10_000)) for (sku, new_sku), n in units.items())
-
-
-def _reason(reason: Reason | None) -> str:
-    """For staff, so in the shop's language."""
-    if reason is None:
-        return ""
-    with translation.override(Shop.load().language):
-        return {
-            Reason.DAMAGED: _("Damaged or faulty"),
-            Reason.WRONG_ITEM: _("Wrong item"),
-            Reason.MISSING: _("Missing or not received"),
-            Reason.DOES_NOT_FIT: _("Does not fit"),
-            Reason.NOT_AS_DESCRIBED: _("Not as described"),
-            Reason.LATE: _("Too late"),
-            Reason.MISTAKE: _("Ordered by mistake"),
-            Reason.CHANGED_MIND: _("Changed their mind"),
-        }[reason]
 
 
 def preview_of(work: Work, action: Action) -> Preview:

@@ -4,9 +4,7 @@ from itertools import pairwise
 from math import inf
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
-from agents.understanding.slots.reasons import Reason
 from console.staff.reports.charts import NOTHING, Figure, Row, Value, duration, money, percent, share_row
 from tickets.models import Approval, Desk, Ticket
 from tickets.reports.conversations import Conversations, Outcome
@@ -15,18 +13,9 @@ from tickets.reports.spending import OWN_WORDS, Refunded, refunds_by_product, re
 from tickets.reports.waits import DAY, HOUR, MINUTE, Waits, decisions, first_responses
 from tickets.shop.models import Shop
 from tickets.shop.money import exponent
+from tickets.shop.reasons import REASONS
 
 BANDS = (0, 5 * MINUTE, 15 * MINUTE, HOUR, 4 * HOUR, DAY)
-REASONS = {
-    Reason.DAMAGED: gettext_lazy("Damaged or faulty"),
-    Reason.WRONG_ITEM: gettext_lazy("Wrong item"),
-    Reason.MISSING: gettext_lazy("Missing"),
-    Reason.DOES_NOT_FIT: gettext_lazy("Does not fit"),
-    Reason.NOT_AS_DESCRIBED: gettext_lazy("Not as described"),
-    Reason.LATE: gettext_lazy("Late"),
-    Reason.MISTAKE: gettext_lazy("Ordered by mistake"),
-    Reason.CHANGED_MIND: gettext_lazy("Changed their mind"),
-}
 
 
 def figures(period: Period, talks: Conversations, products: int | None = None) -> list[Figure]:
@@ -102,7 +91,7 @@ def _wait(title: str, definition: str, waits: Waits, others: dict[str, int]) -> 
 def refunds(period: Period, products: int | None) -> list[Figure]:
     """A pair of figures for each currency."""
     labels = {**REASONS, OWN_WORDS: _("In the customer's own words"), "": _("No reason given")}
-    reasons = [row._replace(name=str(labels[row.name])) for row in refunds_by_reason(period, list(Reason))]
+    reasons = [row._replace(name=str(labels[row.name])) for row in refunds_by_reason(period)]
     goods = [row._replace(name=row.name or _("Not for a product")) for row in refunds_by_product(period)]
     by_reason = _("Refunds approved in the period, sent or not, apart from failed ones. Each currency stands alone.")
     by_product = _("The same refunds, each shared among its items in proportion to what was paid for them.")
@@ -136,17 +125,17 @@ def satisfaction(talks: Conversations) -> Figure:
 def model_cost(period: Period) -> Figure:
     tokens, desk, currency = tokens_used(period), Desk.load(), Shop.load().currency
     definition = _(
-        "Tokens that the language model read and wrote while answering customers in the period, "
+        "Tokens that the language model read and wrote in the period, for customers and for staff, "
         "at today's prices in the desk settings. It is an estimate, not your provider's bill."
     )
-    priced = desk.input_price or desk.output_price or not tokens.turns
+    priced = desk.input_price or desk.output_price or not tokens.calls
 
     def cost(read: int, written: int) -> Value:
         minor = round(desk.cost_of(read, written) * 10 ** exponent(currency))
         return money(minor, currency) if priced else NOTHING
 
     rows = [
-        Row(_("Messages that needed the model"), tokens.turns),
+        Row(_("Calls to the model"), tokens.calls),
         Row(_("Input tokens"), tokens.read, cost(tokens.read, 0)),
         Row(_("Output tokens"), tokens.written, cost(0, tokens.written)),
     ]

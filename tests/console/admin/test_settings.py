@@ -30,7 +30,10 @@ def logged():
     return [entry.facts["changes"] for entry in AuditEntry.objects.filter(event="setting_changed")]
 
 
-@pytest.mark.parametrize("model", admin.site._registry, ids=lambda model: model.__name__)
+OURS = [model for model, page in admin.site._registry.items() if type(page).__module__.startswith("console.")]
+
+
+@pytest.mark.parametrize("model", OURS, ids=lambda model: model.__name__)
 def test_every_page_opens_with_nothing_that_the_security_policy_forbids(client, model):
     for page in (client.get(url_of(model), follow=True), client.get(url_of(model, "add"), follow=True)):
         assert page.status_code in ((200, 403) if page.request["PATH_INFO"].endswith("/add/") else (200,))

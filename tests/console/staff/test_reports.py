@@ -7,8 +7,9 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from console.staff.reports import pages
-from tests.support.work import approve, propose
-from tickets.models import Conversation, Desk, Ticket, Trace
+from tests.support.work import Chat, approve, propose
+from tickets.model_budget import count_tokens
+from tickets.models import Approval, Conversation, Desk, Ticket
 from tickets.shop.models import Product, Shop
 
 PAGE, EXPORT = "/staff/reports/", "/staff/reports/export.csv"
@@ -27,7 +28,7 @@ def traffic(shop):
     Ticket.objects.create(
         conversation=handed, reason="asked", opened_at=now, first_reply_at=now + timedelta(minutes=65)
     )
-    Trace.objects.create(conversation=handed, seq=1, input_tokens=2_000_000, output_tokens=100_000)
+    count_tokens(2_000_000, 100_000)
     lines = [{"sku": "SHIRT-BM"}, {"sku": "MUG"}]
     approve(propose(shop.alice, "refund", shop.delivered, lines=lines, reason="does_not_fit"), shop.owner)
 
@@ -52,6 +53,15 @@ def test_the_page_states_each_figure_with_its_definition(client, shop):
     }
     assert page.text.count('definition">') == 8
     assert "A customer who just left does not count." in page.text
+
+
+def test_a_reason_given_in_chat_is_reported_under_its_name(client, shop):
+    chat = Chat(shop.alice)
+    chat.say("The lamp in order #1002 arrived broken, I want a refund")
+    chat.choose("yes")
+    approve(Approval.objects.get(), shop.owner)
+    rows = [row[:4] for row in csv.reader(client.get(EXPORT).text.splitlines())]
+    assert ["Refunds by reason · USD", "Damaged or faulty", "1", "45.00"] in rows
 
 
 def test_what_is_not_known_is_not_shown_as_zero(client, shop):

@@ -6,16 +6,18 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.utils import timezone, translation
 
+from agents.understanding.slots.reasons import Reason
 from tests.support.shop import make_order
 from tests.support.work import approve, propose
 from tickets.actors import Actor
 from tickets.approvals.decide import reject_request
-from tickets.models import Approval, AutoRule, Conversation, Ticket, Trace
+from tickets.models import Approval, AutoRule, Conversation, ModelUsage, Ticket
 from tickets.payouts import mark_refund_failed
 from tickets.reports.conversations import conversations_in
 from tickets.reports.period import Period
 from tickets.reports.spending import refunds_by_product, refunds_by_reason, tokens_used
 from tickets.reports.waits import decisions, first_responses
+from tickets.shop.reasons import REASONS
 
 pytestmark = pytest.mark.django_db
 
@@ -115,7 +117,7 @@ def test_refunds_add_up_by_reason_and_by_product_in_each_currency_alone(shop):
     mark_refund_failed(shop.paid.refunds.get(), Actor.of(shop.owner), "Bounced")
     shop.paid.refunds.create(amount=5, created_at=NOON - timedelta(days=999))
 
-    assert refunds_by_reason(around_now(), ["damaged", "late"]) == [
+    assert refunds_by_reason(around_now()) == [
         ("JPY", "late", 1, 1000),
         ("USD", "", 1, 3000),
         ("USD", "damaged", 2, 2001),
@@ -131,11 +133,11 @@ def test_refunds_add_up_by_reason_and_by_product_in_each_currency_alone(shop):
         assert refunds_by_product(around_now())[0].name == "咖啡杯"
 
 
-def test_tokens_are_those_of_the_periods_turns():
-    conversation = talk()
-    turns = [(NOON, 1000, 50), (NOON, 500, 25), (NOON, 0, 0), (NOON + timedelta(days=30), 7, 7)]
-    for seq, (at, read, written) in enumerate(turns):
-        Trace.objects.create(
-            conversation=conversation, seq=seq, created_at=at, input_tokens=read, output_tokens=written
-        )
-    assert tokens_used(MARCH) == (2, 1500, 75)
+def test_tokens_are_those_of_the_periods_days():
+    for day in (date(2026, 2, 28), MARCH.first, MARCH.last, date(2026, 4, 1)):
+        ModelUsage.objects.create(day=day, calls=3, input_tokens=1000, output_tokens=50)
+    assert tokens_used(MARCH) == (6, 2000, 100)
+
+
+def test_every_reason_that_the_chat_can_hear_is_reported_by_name():
+    assert set(Reason) == set(REASONS)
