@@ -580,10 +580,6 @@ class Migration(migrations.Migration):
             model_name='submission',
             constraint=models.UniqueConstraint(fields=('customer', 'client_id'), name='one_request_per_client_id'),
         ),
-        migrations.AddIndex(
-            model_name='trace',
-            index=models.Index(condition=models.Q(('input_tokens__gt', 0)), fields=['created_at', 'input_tokens', 'output_tokens'], name='traces_that_used_the_model'),
-        ),
         migrations.AddConstraint(
             model_name='trace',
             constraint=models.UniqueConstraint(fields=('conversation', 'seq'), name='one_trace_per_message'),
