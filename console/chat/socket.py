@@ -44,20 +44,21 @@ class ChatSocket(AsyncWebsocketConsumer):
         self.sent = int(after) if after.isdecimal() and len(after) < 10 else 0
         self.sending = asyncio.Lock()
         self.beating: asyncio.Task[None] | None = None
-        self.groups = [
-            conversation_group(self.conversation_id),
-            *([session_group(digest(self.secret))] if self.secret else []),
-        ]
-        for group in self.groups:  # Joined before the check, so that a sign-out cannot fall between the two.
-            await self.channel_layer.group_add(group, self.channel_name)
+        if self.secret:  # Before the check, so that a sign-out cannot fall between the two.
+            await self.join(session_group(digest(self.secret)))
         last_seq = await in_database(self.last_seq_if_allowed)()
         if last_seq is None:
             await self.shut_out()
             return
         self.sent = min(self.sent, last_seq)
+        await self.join(conversation_group(self.conversation_id))
         await self.accept(PROTOCOL if self.secret else None)
         await self.catch_up()
         self.beating = asyncio.create_task(self.beat())
+
+    async def join(self, group: str) -> None:
+        self.groups = [*self.groups, group]
+        await self.channel_layer.group_add(group, self.channel_name)
 
     async def disconnect(self, code: int) -> None:
         if self.beating:

@@ -12,11 +12,10 @@ from tickets.models import Conversation, Message, Ticket
 def ask_for_person(conversation_id: int) -> None:
     """This takes no turn, so it works while workers are down. Asking again keeps the customer's place."""
     with locked_conversation(conversation_id) as conversation, speaking_to(conversation):
-        if Ticket.objects.filter(pk=conversation.pk, status=Ticket.Status.OPEN).exists():
-            return
+        asked = Ticket.objects.filter(pk=conversation.pk, status=Ticket.Status.OPEN, reason=Ticket.Reason.ASKED)
         if conversation.with_staff:
             customer_wrote(conversation)
-        else:
+        elif not asked.exists():
             post(conversation, Message.Author.SYSTEM, hand_over(conversation, Ticket.Reason.ASKED))
 
 

@@ -65,9 +65,10 @@ def receive_message(conversation_id: int, incoming: Incoming) -> Message:
 
 def resume_after_sign_in(conversation: Conversation) -> None:
     """Let the assistant carry on with what a visitor wanted, in a locked conversation that now has its customer."""
+    ticket_changed(conversation.pk)
     if conversation.with_staff:
-        ticket_changed(conversation.pk)
-    elif conversation.answered_seq < conversation.customer_seq:
+        return
+    if conversation.answered_seq < conversation.customer_seq:
         # The turn under way began with a visitor, and would ask them to sign in. It starts again.
         Conversation.objects.filter(pk=conversation.pk).update(fence=conversation.fence + 1)
         jobs.enqueue(jobs.TURN, conversation.pk)

@@ -77,7 +77,7 @@ export class Conversation {
         refocus();
         send(this, { choice, answers: seq }, label);
       });
-      element.append(fieldset);
+      element.insertBefore(fieldset, $(".meta", element));
       this.asks.set(seq, { ...ask, fieldset });
       this.openAsk = seq;
     }
@@ -151,12 +151,12 @@ export class Conversation {
   paintEnding() {
     const { last_seq, solved, rating, ticket } = this.standing;
     const last = this.messages.at(-1);
-    const atRest = last?.seq === last_seq && !this.answering && !this.waitsForStaff;
+    const atRest = last?.seq === last_seq && !last.ask && !this.answering && !this.waitsForStaff;
     const over = solved || ticket === "closed";
     let ending = null;
     if (rating) ending = this.ratedAt === last?.seq ? "rated" : null;
     else if (atRest && over) ending = "rating-form";
-    else if (atRest && last.final && !last.ask) ending = "solved-form";
+    else if (atRest && last.final) ending = "solved-form";
     if (ending === this.ending) return;
     const focused = $("#ending").contains(document.activeElement);
     $("#ending").replaceChildren(...(ending ? [copy(ending)] : []));
