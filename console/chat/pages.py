@@ -59,7 +59,7 @@ def page(request: HttpRequest) -> HttpResponseBase:
         "ink": ink_on(desk.colour),
         "origins": desk.origins,
         "maxBytes": MAX_BYTES,
-        "countries": " ".join(sorted(COUNTRIES)),
+        "countries": " ".join(sorted(map(str, COUNTRIES))),
     }
     context = {
         "config": config,
@@ -69,7 +69,8 @@ def page(request: HttpRequest) -> HttpResponseBase:
         "offers_code": mail_is_set_up(),
         "max_text": MAX_TEXT,
     }
-    return csp_replace({"frame-ancestors": [SELF, *desk.origins]})(render)(request, "chat/page.html", context)
+    framed = csp_replace({"frame-ancestors": [SELF, *desk.origins]})
+    return framed(lambda request: render(request, "chat/page.html", context))(request)
 
 
 @require_safe
@@ -97,7 +98,7 @@ def widget(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 @cache_control(private=True, no_store=True)
-@csp_replace({"sandbox": ["allow-downloads"]})
+@csp_replace({"sandbox": ["allow-downloads"]})  # type: ignore[arg-type]  # Its hints forget that views take arguments.
 def attachment(request: HttpRequest, key: UUID) -> FileResponse:
     """For signed-in staff, and for the chat of the customer who sent it. Anyone else is told that there is none."""
     files = Attachment.objects.filter(key=key)

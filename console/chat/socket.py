@@ -38,7 +38,7 @@ class ChatSocket(AsyncWebsocketConsumer):
         after, self.language = query.get("after", "0"), supported_language(query.get("lang", ""))
         self.headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
         # A browser can set no header on a socket but its subprotocols, and a secret in the URL would be logged.
-        protocols = self.scope.get("subprotocols", [])
+        protocols = list(self.scope.get("subprotocols", []))
         self.secret: str | None = protocols[1] if len(protocols) == 2 and protocols[0] == PROTOCOL else None
         self.revoked = False
         self.sent = int(after) if after.isdecimal() and len(after) < 10 else 0
