@@ -10,6 +10,7 @@ from console.forms import MoneyField, address_fields
 from tickets.shop.actions import Action, parse_action
 from tickets.shop.address import Address
 from tickets.shop.catalogue import on_sale, variant_refs
+from tickets.shop.errors import Refusal
 from tickets.shop.models import Order, Variant
 from tickets.shop.money import format_money
 from tickets.shop.orders import Holding, holdings
@@ -132,6 +133,12 @@ class RequestForm(forms.Form):
                 for sku, count in self.added
                 if typed[sku.name]
             ]
+            if not request["lines"] and "amount" not in self.parts:
+                raise Refusal(_("Enter how many units this is about."))
+            if self.kind == "exchange" and not all(
+                typed[f"swap_{n}"] for n, row in enumerate(self.held) if typed[row.quantity.name]
+            ):
+                raise Refusal(_("Choose what to swap each item for."))
         address = {part: typed.get(part, "") for part in Address.model_fields}
         if "address" in self.parts and (self.order or any(address.values())):
             request["address"] = address

@@ -82,6 +82,8 @@ def test_the_queue_costs_the_same_queries_however_long_it_is(shop, agent):
 )
 def test_saving_an_untouched_form_leaves_the_request_as_it_was(shop, agent, kind, order, fields):
     before = propose(shop.alice, kind, order and getattr(shop, order), **fields)
+    Approval.objects.update(words="As I wrote")
+    assert "As I wrote" in text(agent.get(f"/staff/requests/{before.pk}/"))
     url = f"/staff/requests/{before.pk}/edit"
     agent.post(url, as_shown(agent, url))
     after = Approval.objects.get()
