@@ -35,7 +35,7 @@ SECTIONS = {
     _("Connections"): [
         Page("staff:embed", _("Chat on your site"), _("The script tag, colour and customers' sign-in.")),
         Page("staff:imports", _("Imports"), _("Orders and products from a file.")),
-        Page("staff:mail", _("Email"), _("The mail server, and mail that could not be sent.")),
+        Page("staff:mail", _("Outgoing email"), _("The mail server, and mail that could not be sent.")),
         Page("staff:tokens", _("API tokens"), _("Access for your own programs.")),
     ],
     _("System"): [

@@ -182,6 +182,8 @@ def test_old_session_gives_its_password_again_before_changing_the_second_factor(
     asked = client.post(reverse("mfa_deactivate_totp"))
     assert Authenticator.objects.exists()
     assert client.get(asked.url).status_code == client.get(reverse("mfa_reauthenticate")).status_code == 200
-    client.post(asked.url, {"password": PASSWORD})
+    client.post(reverse("account_reauthenticate"), {"password": PASSWORD})
+    assert "Recovery codes left: 10" in client.get(reverse("mfa_index")).text
     client.post(reverse("mfa_deactivate_totp"))
     assert not Authenticator.objects.exists()
+    assert "Turn on" in client.get(reverse("mfa_index")).text

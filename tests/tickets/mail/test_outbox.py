@@ -1,14 +1,17 @@
 import asyncio
 import socket
+import ssl
 from datetime import timedelta
 
 import pytest
+import trustme
+from aiosmtpd.smtp import AuthResult
 from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
 from django.utils import timezone
 
 from console.mail_server import mail_settings
-from tests.support.mail import SENDER, use_mail_server
+from tests.support.mail import SENDER, MailServer, use_mail_server
 from tests.support.work import run_jobs
 from tickets import jobs
 from tickets.mail import outbox, send_mail_later
@@ -95,6 +98,30 @@ def test_server_without_encryption_gets_nothing_when_it_was_asked_for(mail_serve
     run_jobs()
     assert not mail_server.letters
     assert "STARTTLS" in Letter.objects.get().error
+
+
+@pytest.mark.filterwarnings("ignore:Session.login_data")
+@pytest.mark.parametrize(("scheme", "option"), [("smtp+tls", "tls_context"), ("smtp+ssl", "ssl_context")])
+def test_letter_waits_for_a_trusted_certificate_and_the_right_password(settings, monkeypatch, tmp_path, scheme, option):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+
+    def check(server, session, envelope, mechanism, given):
+        return AuthResult(success=given.password == b"right", handled=False)
+
+    def try_with(password):
+        use_mail_server(settings, server.url.replace("smtp://", f"{scheme}://shop:{password}@"))
+        send_mail_later("mei@example.com", "Hello", "Hello")
+        run_jobs()
+        return Letter.objects.earliest("pk").error
+
+    with MailServer(authenticator=check, auth_require_tls=False, **{option: context}) as server:
+        assert "CERTIFICATE_VERIFY_FAILED" in try_with("right")
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+        assert try_with("wrong").startswith("535")
+        assert try_with("right") == ""
+    assert len(server.letters) == 3
 
 
 def test_slow_server_does_not_cost_the_worker_its_lease(mail_server, monkeypatch):
