@@ -9,9 +9,9 @@ from agents.understanding.intents import WRITES, Intent
 from agents.understanding.language import detect_language
 from agents.understanding.mood import read_mood
 from agents.understanding.shop_classifier import shop_classifier
+from agents.understanding.slots import cues
 from agents.understanding.slots.answers import read_confirmation
 from agents.understanding.slots.clauses import split_clauses
-from agents.understanding.slots.cues import is_question, named_changes
 from agents.understanding.slots.search import search_terms
 
 MOST_CLAUSES = 8
@@ -26,7 +26,9 @@ def language_of(turn: Turn) -> str:
     """A name, an option or an address in English does not end a conversation in Chinese."""
     text = turn.message.text
     language = detect_language(text) or turn.language
-    fragment = len(text.split()) < 3 or (turn.ask is not None and not is_question(text) and not named_changes(text))
+    fragment = len(text.split()) < 3 or (
+        turn.ask is not None and not cues.is_question(text) and not cues.named_changes(text)
+    )
     return turn.language if language == "en" and turn.message.seq > 1 and fragment else language
 
 
@@ -50,16 +52,29 @@ def read_message(turn: Turn) -> list[Step]:
 
 
 def _read(classifier: Classifier, text: str) -> Step:
+    """Beside other clauses, one that says outright what it wants needs no question about what it means."""
     reading = classifier.read(text)
-    # Beside other clauses, one that names its change outright needs no question about what it means.
-    named = reading.intent in WRITES and reading.intent in named_changes(text)
-    return Step(reading.intent, text, sure=reading.sure or named, candidates=reading.candidates)
+    part = Step(reading.intent, text, sure=reading.sure, candidates=reading.candidates)
+    if part.intent in WRITES:
+        part.sure |= part.intent in _changes(text)
+    else:
+        part.sure |= _asks_to_be_told(part)
+    return part
+
+
+def _changes(text: str) -> set[Intent]:
+    return cues.named_changes(text) or ({Intent.CANCEL_ORDER} if cues.no_longer_wants(text) else set())
 
 
 def _asks_to_be_told(part: Step) -> bool:
-    if not part.sure or part.intent in WRITES or part.intent == Intent.CHITCHAT:
+    if part.intent in WRITES or part.intent == Intent.CHITCHAT:
         return False
-    return is_question(part.text)
+    if cues.asks_when_or_where(part.text):
+        return part.sure or part.intent in (Intent.ORDER_STATUS, Intent.PRODUCT)
+    # "And refund my card?" only finishes the request before it.
+    return (
+        part.sure and cues.is_question(part.text) and (part.intent == Intent.FAQ or not cues.named_changes(part.text))
+    )
 
 
 def _requests_among(parts: list[Step]) -> list[Step]:
@@ -70,9 +85,9 @@ def _requests_among(parts: list[Step]) -> list[Step]:
         if _asks_to_be_told(part):
             if not any(request.intent == part.intent for request in requests):
                 requests.append(part)
-        elif part.sure and part.intent in WRITES and (named := named_changes(part.text)):
-            repeats = any(named & named_changes(request.text) for request in earlier)
-            if not earlier or (not repeats and _has_subject(part.text)):
+        elif part.sure and part.intent in WRITES and (named := _changes(part.text)):
+            repeats = any(named & _changes(request.text) or not cues.named_changes(request.text) for request in earlier)
+            if not earlier or (not repeats and cues.named_changes(part.text) and _has_subject(part.text)):
                 requests.append(part)
     return requests
 

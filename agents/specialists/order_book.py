@@ -11,7 +11,7 @@ from agents.understanding.slots import options
 from agents.understanding.slots.addresses import address_spans
 from agents.understanding.slots.options import held_variants, words_about
 from agents.understanding.slots.orders import OrderNumbers, Reference, find_orders
-from agents.understanding.slots.products import Mention, Product, find_products
+from agents.understanding.slots.products import MODIFIER, Mention, Product, find_products
 from agents.understanding.slots.quantities import find_quantity
 from agents.understanding.slots.text import blank, fold
 from tickets.models import Approval
@@ -70,24 +70,21 @@ class OrderBook:
     def holding_most(self, text: str, among: Sequence[Order], *, swapping: bool = False) -> list[Order]:
         """Those orders that best match the products that the text names; none if it names none of theirs."""
         mentions = self.mentions(text)
-        shares = words_about(text, mentions)
-        scores = [_score(order, text, mentions, shares, swapping) for order in among]
-        return [order for order, score in zip(among, scores, strict=True) if score[0] and score == max(scores)]
-
-
-def _score(
-    order: Order, text: str, mentions: list[Mention], shares: dict[str, str], swapping: bool
-) -> tuple[float, int]:
-    """How many of the products it has, and then how many of those are in the options and numbers described."""
-    named: dict[tuple[str, ...], float] = {}
-    described = 0
-    for mention in mentions:
-        if lines := [line for line in order.lines.all() if product_key(line) in mention.keys]:
-            named[mention.keys] = max(named.get(mention.keys, 0), 1 if mention.score > 0.6 else 0.5)
-            held = [holding for holding in holdings(order) if holding.lines[0] in lines]
-            described += bool(pointed_at(shares.get(mention.keys[0], ""), held, swapping=swapping))
-            described += sum(line.quantity for line in lines) >= (find_quantity(text, mention) or 1)
-    return sum(named.values()), described
+        if not mentions:
+            return []
+        shares, held = words_about(text, mentions), {order: holdings(order) for order in among}
+        named, described = dict.fromkeys(among, 0.0), dict.fromkeys(among, 0)
+        for mention in {mention.keys: mention for mention in reversed(mentions)}.values():
+            having = {order: [h for h in held[order] if product_key(h.lines[0]) in mention.keys] for order in among}
+            every = [holding for some in having.values() for holding in some]
+            fitting = pointed_at(shares.get(mention.keys[0], ""), every, swapping=swapping)
+            count = find_quantity(text, mention) or 1
+            for order, some in having.items():
+                named[order] += bool(some) * (1 if mention.score > MODIFIER else 0.5)
+                # Among orders with the same products, those in the options and numbers described come first.
+                described[order] += any(h in fitting for h in some) + (sum(h.quantity for h in some) >= count)
+        best = max(((named[order], described[order]) for order in among), default=None)
+        return [order for order in among if named[order] and (named[order], described[order]) == best]
 
 
 def product_key(line: OrderLine) -> str:
@@ -119,4 +116,6 @@ def _options(line: OrderLine, chinese: bool) -> dict[str, str]:
 def referred_to(reference: Reference | None, orders: Sequence[Order]) -> list[Order]:
     """The one that "my last order" or "the one before" means, of orders that are newest first."""
     places = {Reference.LATEST: slice(1), Reference.PREVIOUS: slice(1, 2), Reference.EARLIEST: slice(-1, None)}
-    return list(orders[places[reference]]) if reference in places else []
+    found = list(orders[places[reference]]) if reference in places else []
+    # Nothing says which of several orders without dates came last.
+    return found if len(orders) == 1 or all(order.placed_at for order in found) else []

@@ -95,7 +95,13 @@ def _meant(turn: Turn, step: Step, book: OrderBook, text: str) -> list[Order]:
     if singled_out := referred_to(reference, holding or book.orders) or holding[:MOST_RECENT]:
         return singled_out
     general = _HISTORY.search(fold(text)) or cues.leaves_order_open(text) or cues.says_my_order(text)
-    return [discussed] if discussed and not general else []
+    if discussed and not general and (step.intent == Intent.ORDER_STATUS or cues.points_back(text)):
+        return [discussed]
+    if cues.says_unshipped(text):
+        return [order for order in book.orders if order.status in (Order.Status.UNPAID, Order.Status.PAID)][
+            :MOST_RECENT
+        ]
+    return []
 
 
 def _in_progress_first(orders: list[Order]) -> list[Order]:
@@ -109,11 +115,14 @@ def _status(turn: Turn, step: Step, book: OrderBook, meant: list[Order], text: s
     step.memory = {"listed": [order.number for order in orders]}
     if len(orders) > 1:
         turn.focus.pop("order", None)
+        overdue = find_reason(text) in (Reason.LATE, Reason.MISSING)
         more = not meant and len(book.orders) > len(orders)
         return Reply.of(
             _("Here are those orders:") if meant else _("Here are your recent orders:"),
             *(order_card(order, book) for order in orders),
             _("For an older one, give me its number or something that was in it.") if more else "",
+            _("I'm sorry for the wait. A person on our team can chase it for you.") if overdue else "",
+            ask=offer(Intent.HUMAN) if overdue else None,
         )
     order = orders[0]
     turn.focus["order"] = order.number

@@ -49,8 +49,10 @@ class Products(Specialist):
 
     def claim(self, turn: Turn, new: Step) -> str | None:
         """Nothing but a product's name, or a likely question about one that the shop has."""
-        if new.sure or named_changes(new.text) or not (matches := match_products(new.text)):
+        if new.sure or named_changes(new.text):
             return None
+        if not (matches := match_products(new.text)):
+            return Intent.PRODUCT if new.intent == Intent.PRODUCT and _BROWSING.search(fold(new.text)) else None
         start, end = matches[0].mention.span
         bare = not (new.text[:start] + new.text[end:]).strip(" ?？.。")
         return Intent.PRODUCT if bare or new.intent == Intent.PRODUCT else None

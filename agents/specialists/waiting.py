@@ -51,11 +51,16 @@ class WaitingRequests(Specialist):
             return WITHDRAW
         if staff_ask == "answer" and not _asks_for_something_else(turn, new):
             return ANSWER_STAFF
-        if cues.named_changes(new.text) or (new.sure and new.intent not in WRITES and cues.is_question(new.text)):
-            denied = new.intent in WRITES and find_hedge(new.text) is Hedge.NEGATED
-            return LEAVE_AS_IS if denied and new.intent not in cues.named_changes(new.text) else None
-        if find_hedge(new.text) is Hedge.NEGATED and new.intent != Intent.HUMAN:
+        named = cues.named_changes(new.text)
+        asks_on = (
+            new.sure
+            and new.intent not in (*WRITES, Intent.CHITCHAT)
+            and (cues.is_question(new.text) or new.intent == Intent.HUMAN)
+        )
+        if not asks_on and len(named) != 1 and find_hedge(new.text) is Hedge.NEGATED:
             return LEAVE_AS_IS
+        if asks_on or named:
+            return None
         wavers = drops_request(new.text) or _SECOND_THOUGHTS.search(fold(new.text))
         return LEAVE_AS_IS if wavers and turn.conversation.approvals.filter(status="pending").exists() else None
 

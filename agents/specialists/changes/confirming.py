@@ -11,6 +11,8 @@ from agents.specialists.base import Outcome
 from agents.specialists.changes.draft import Goal, Work
 from agents.specialists.changes.repeats import clashing, covering, show_waiting
 from agents.state import Effect
+from agents.understanding.intents import Intent
+from agents.understanding.slots import cues
 from agents.understanding.slots.reasons import Reason
 from tickets.actors import CUSTOMER
 from tickets.approvals.outcome import outcome
@@ -55,7 +57,9 @@ def action_for(work: Work, address: Address | None) -> Action:
     ):
         return CancelOrder(order=order.number, reason=reason)
     unshipped = all(line.quantity <= held[line.sku].unshipped for line in lines if line.sku)
-    if unshipped and (draft.goal is not Goal.REFUND or not order.paid):
+    if unshipped and (
+        draft.goal is not Goal.REFUND or not order.paid or Intent.REFUND not in cues.named_changes(work.words)
+    ):
         return ChangeItems(order=order.number, lines=lines, reason=reason)
     if swaps:
         return Exchange(order=order.number, lines=lines, reason=reason, return_goods=goods_exist)

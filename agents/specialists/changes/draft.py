@@ -65,6 +65,7 @@ class Draft(BaseModel):
     unknown_order: str = ""
     among_orders: list[str] = []
     passed_over: list[str] = []
+    order_asked: bool = False
 
     picks: list[Pick] = []
     everything: bool = False

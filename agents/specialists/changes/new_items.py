@@ -4,7 +4,7 @@ from agents.product_search import match_products
 from agents.specialists.changes.draft import Pick, Work
 from agents.specialists.changes.which_variants import apply_wish, hear_wish
 from agents.specialists.order_book import product_key, products_in
-from agents.understanding.slots import cues
+from agents.understanding.slots import cues, edits
 from agents.understanding.slots.addresses import address_spans
 from agents.understanding.slots.options import words_about
 from agents.understanding.slots.products import find_products
@@ -63,7 +63,7 @@ def _picks_in(work: Work, text: str) -> list[Pick]:
 
 def hear_additions(work: Work, text: str) -> str:
     """Take what "add a mug" adds, and return the rest of the text."""
-    spans = cues.added_spans(text)
+    spans = edits.added_spans(text)
     for start, end in spans:
         picks = _picks_in(work, text[start:end]) or [Pick(wants=True, quantity=find_quantity(text[start:end]) or 1)]
         for pick in picks:
@@ -82,7 +82,7 @@ def _more_of_the_same(work: Work, pick: Pick) -> None:
 
 def hear_new_quantity(work: Work, text: str) -> bool:
     """Read "make it three mugs" as units to add or take off."""
-    wanted = cues.new_quantity(text)
+    wanted = edits.new_quantity(text)
     if wanted is None or work.order.has_left or work.slot in ("variant", "lines"):
         return False
     keys = {key for mention in find_products(text, products_in([work.order])) for key in mention.keys}
@@ -97,9 +97,9 @@ def hear_new_quantity(work: Work, text: str) -> bool:
 
 def without_replacement(text: str) -> str:
     """Hide the mug in "swap the lamp for a mug", which is wanted and not given up, even if the order has one."""
-    wanted = cues.replacement_words(text)
+    wanted = edits.replacement_words(text)
     matches = match_products(wanted) if wanted else []
-    if not matches or not cues.leads(wanted, matches[0].mention.span[0]):
+    if not matches or not edits.leads(wanted, matches[0].mention.span[0]):
         return text
     earlier = match_products(text[: text.rindex(wanted)])
     start, end = (text.rindex(wanted) + edge for edge in matches[0].mention.span)

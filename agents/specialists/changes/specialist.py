@@ -9,11 +9,11 @@ from agents.specialists.base import Outcome, Specialist, Step, offer
 from agents.specialists.changes.confirming import action_for, confirm, preview_of
 from agents.specialists.changes.draft import GOALS, Goal, Halt, Pick, Work
 from agents.specialists.changes.hearing import begin, catch_up, hear_answer, take_choice
+from agents.specialists.changes.recognising import WHAT_IF, recognise
 from agents.specialists.changes.where_to import settle_address
 from agents.specialists.changes.which_items import settle_items
 from agents.specialists.changes.which_order import settle_order
 from agents.specialists.changes.which_variants import settle_variants
-from agents.specialists.order_book import OrderBook
 from agents.state import Turn
 from agents.understanding.intents import WRITES, Intent
 from agents.understanding.slots import cues
@@ -24,7 +24,6 @@ from tickets.conversations.replies import Reply
 from tickets.shop.actions import Action
 from tickets.shop.errors import Refusal
 
-WHAT_IF = "what_if"
 _ABOUT_GOODS = {Goal.CANCEL, Goal.REFUND, Goal.SWAP}
 
 
@@ -42,26 +41,7 @@ class OrderChanges(Specialist):
     needs_customer = True
 
     def claim(self, turn: Turn, new: Step) -> str | None:
-        """Settle a doubt between readings that the customer's own orders, or the talk so far, can settle."""
-        hedge = find_hedge(new.text) if not WRITES.isdisjoint(new.candidates) else None
-        if hedge is Hedge.HYPOTHETICAL and new.intent in WRITES:
-            return WHAT_IF if turn.customer else Intent.FAQ
-        named = cues.named_changes(new.text)
-        if hedge or not named:
-            return None
-        if turn.focus.get("products") and named == {Intent.PLACE_ORDER} and not cues.is_question(new.text):
-            return Intent.PLACE_ORDER
-        if new.sure or not turn.customer:
-            return None
-        goals = {GOALS[intent] for intent in named}
-        agreeing = [intent for intent in new.candidates[:2] if GOALS.get(intent) in goals]
-        if not agreeing or new.intent in (Intent.REFUND_STATUS, Intent.HUMAN):
-            return None
-        if all(intent in WRITES for intent in new.candidates[:2]):
-            return agreeing[0]
-        book = OrderBook(turn.customer, new.text)
-        about_own = book.numbers_in(new.text).spans or book.mentions(new.text)
-        return agreeing[0] if about_own or (turn.focus.get("order") and cues.points_back(new.text)) else None
+        return recognise(turn, new)
 
     def follows(self, turn: Turn, step: Step, new: Step) -> bool:
         if not step.memory or step.intent == WHAT_IF or (withdraws_request(new.text) and not _confirming(turn)):
@@ -107,7 +87,7 @@ def _verdict(turn: Turn, step: Step, text: str) -> bool | None:
 def _is_a_request_of_its_own(work: Work, new: Step) -> bool:
     """Whether the message turns to something else, rather than answering or correcting the request in hand."""
     draft, text = work.draft, new.text
-    if new.sure and new.intent not in WRITES and cues.is_question(text):
+    if new.intent not in WRITES and (cues.asks_when_or_where(text) or (new.sure and cues.is_question(text))):
         choosing = work.slot == "variant" and new.intent == Intent.PRODUCT
         return not (choosing or cues.proposes(text))
     goals = {GOALS[intent] for intent in cues.named_changes(text)}
@@ -151,7 +131,7 @@ def _fill(work: Work) -> Action:
 
 def _what_if(turn: Turn, step: Step) -> Outcome:
     """Say what a change would come to, and propose nothing."""
-    intent = next((intent for intent in step.candidates if intent in WRITES), Intent.REFUND)
+    intent = min(cues.named_changes(step.text))
     work = begin(turn, step, GOALS[intent])
     try:
         action = _fill(work)

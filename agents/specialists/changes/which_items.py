@@ -9,7 +9,7 @@ from agents.specialists.changes.new_items import hear_additions, hear_new_quanti
 from agents.specialists.changes.repeats import ask_unless_waiting
 from agents.specialists.changes.which_variants import hear_wish, wish_for
 from agents.specialists.order_book import pointed_at, product_key, products_in
-from agents.understanding.slots import cues
+from agents.understanding.slots import cues, edits
 from agents.understanding.slots.options import words_about
 from agents.understanding.slots.products import Mention, find_products, wants_everything
 from agents.understanding.slots.quantities import find_quantity
@@ -47,13 +47,22 @@ def hear_items(work: Work, text: str) -> None:
 
 def _means_everything(work: Work, text: str, mentions: list[Mention]) -> bool:
     goal, named = work.draft.goal, any(mention.role is Role.TARGET for mention in mentions)
-    if goal is Goal.SWAP and (named or work.draft.picks) and not cues.counts_items(text):
+    if goal is Goal.SWAP and (named or work.draft.picks) and not edits.counts_items(text):
         return False
     if wants_everything(text, mentions):
-        return True
+        return not _both_of_one(work, text)
     if goal is Goal.CANCEL:
-        return cues.names_whole_order(text)
-    return goal is Goal.REFUND and not named and not work.draft.amount and cues.names_whole_order(text)
+        return edits.names_whole_order(text)
+    # With a refund already waiting, "refund my order" is more likely a reminder of it than a request for all the rest.
+    loose = named or work.draft.amount or "refund" in work.book.waiting_kinds.get(work.draft.order, ())
+    return goal is Goal.REFUND and not loose and edits.names_whole_order(text)
+
+
+def _both_of_one(work: Work, text: str) -> bool:
+    """Whether "both" speaks of the two units of the item in hand, and not of the whole order."""
+    picked = {pick.sku for pick in work.draft.picks}
+    two_units = len(picked) == 1 and work.held[picked.pop()].quantity == 2 if picked <= work.held.keys() else False
+    return two_units and find_quantity(text) == 2
 
 
 def _holdings_of(work: Work, mention: Mention) -> list[Holding]:
@@ -93,7 +102,7 @@ def _take_targets(work: Work, text: str, mentions: list[Mention], *, keep_others
     _set_picks(work, picks, keep_others=keep_others)
     settled = {pick.sku for pick in picks}
     draft.among_items = list(dict.fromkeys(held.ref for held in unclear if held.ref not in settled))
-    draft.more_items = cues.counts_items(text) > sum(p.quantity for p in draft.picks) + len(draft.among_items)
+    draft.more_items = edits.counts_items(text) > sum(p.quantity for p in draft.picks) + len(draft.among_items)
 
 
 def _is_picked(work: Work, mention: Mention) -> bool:
@@ -111,6 +120,8 @@ def _described(
     counts = [count for mention, _words in group if (count := find_quantity(text, mention, alone))]
     if units == 1 or (singled and units == len(pool)):
         return pool, units
+    if cues.keeps_some(text) and max(counts, default=units) >= units:
+        return pool, units - 1 if units == 2 else None
     if counts:
         return pool, counts[-1]
     typed = fold(text[slice(*group[0][0].span)])
@@ -134,7 +145,7 @@ def _take_unnamed(work: Work, text: str) -> None:
         found = pointed_at(text, among, swapping=draft.goal is Goal.SWAP and work.slot != "lines")
         if len(found) == 1 < len(among) and found[0].lines[0].options:
             pool = found
-        elif len(pool) > 1 or (len(found) != 1 and work.slot != "lines"):
+        elif len(pool) > 1:
             return
     count = find_quantity(text) if len(pool) == 1 else None
     if count or (len(pool) == 1 and pool[0].quantity == 1 and pool != picked):

@@ -10,7 +10,7 @@ from agents.specialists.changes.repeats import ask_unless_waiting
 from agents.specialists.order_book import product_key, referred_to
 from agents.specialists.order_wording import ask_which_order
 from agents.understanding.intents import Intent
-from agents.understanding.slots import cues
+from agents.understanding.slots import cues, edits
 from agents.understanding.slots.orders import OrderNumbers, Reference, find_reference
 from agents.understanding.slots.products import SYNONYM
 from agents.understanding.slots.roles import Role
@@ -71,7 +71,7 @@ def _take_description(work: Work, text: str) -> None:
         _afterwards(work, [order.number for order in fitting[1:]])
         return
     if swapping:
-        text = blank(text, cues.added_spans(text))
+        text = blank(text, edits.added_spans(text))
     groups = (book.numbered(draft.among_orders), fitting, open_to)
     holding = next((found for group in groups if (found := book.holding_most(text, group, swapping=swapping))), [])
     live = _as_described([order for order in holding or open_to if order.status != Order.Status.CANCELLED], work)
@@ -84,10 +84,12 @@ def _take_description(work: Work, text: str) -> None:
 
 
 def _by_state(work: Work, text: str, fitting: list[Order]) -> list[Order]:
-    """Read "the delivered one" from among those on offer."""
+    """Read "the delivered one", or "that one" after a question about it, from among those on offer."""
     offered = work.book.numbered(work.draft.among_orders) or fitting
     if cues.says_unshipped(text):
         return [order for order in offered if not order.has_left]
+    if cues.points_back(text) and not cues.names_goods(text):
+        return [order for order in offered if order.number == work.turn.focus.get("order")]
     return [order for order in offered if order.get_status_display().lower() in fold(text)]
 
 
@@ -159,7 +161,7 @@ def settle_order(work: Work) -> None:
         return
     if draft.goal is Goal.CANCEL and order.has_left:
         if not any(line.unshipped for line in order.lines.all()) or not _names_unshipped(work):
-            draft.everything = cues.names_whole_order(work.words) or not work.book.mentions(work.words)
+            draft.everything = edits.names_whole_order(work.words) or not work.book.mentions(work.words)
             instead = _("I can set up a return for a refund instead.")
             raise Halt(Reply.of(obstacle, instead, ask=offer(Intent.REFUND, Intent.HUMAN)))
     elif draft.goal in (Goal.REFUND, Goal.CANCEL) and order.refunded:
@@ -185,7 +187,7 @@ def _choose(work: Work) -> None:
         raise Halt(Reply.of(missing, _("Did you mean one of these?"), ask=ask_which_order(fitting)))
     candidates = work.book.numbered(draft.among_orders) or _as_described(fitting, work)
     discussed = None if cues.leaves_order_open(words) else work.book.get(work.turn.focus.get("order", ""))
-    if discussed and discussed.number not in draft.passed_over:
+    if discussed and discussed.number not in draft.passed_over and not draft.order_asked:
         pointed_at = cues.points_back(words) and not draft.among_orders
         if pointed_at or (discussed in candidates and not work.book.waiting_kinds.get(discussed.number)):
             candidates = [discussed]
@@ -196,6 +198,7 @@ def _choose(work: Work) -> None:
     if not candidates:
         raise Halt(Reply(_nothing_fits(work), offer(Intent.ORDER_STATUS, Intent.HUMAN)))
     if len(candidates) > 1:
+        draft.order_asked = True
         ask_unless_waiting(work, candidates, Reply(_which(draft.goal), ask_which_order(candidates)))
     draft.move_to(candidates[0].number)
 

@@ -9,7 +9,7 @@ from agents.specialists.changes.repeats import ask_unless_waiting
 from agents.specialists.order_book import product_key
 from agents.specialists.products import option_values
 from agents.understanding.intents import Intent
-from agents.understanding.slots import cues
+from agents.understanding.slots import cues, edits
 from agents.understanding.slots.quantities import find_quantity
 from agents.understanding.slots.reasons import Reason
 from tickets.conversations.replies import Ask, Choice, Reply
@@ -70,9 +70,9 @@ def apply_wish(work: Work, pick: Pick, words: str) -> None:
 
 def _hear_other_product(work: Work, pick: Pick, words: str) -> None:
     answering = work.slot == "variant"
-    wanted = cues.replacement_words(words) or (words if answering else "")
+    wanted = edits.replacement_words(words) or (words if answering else "")
     matches = match_products(wanted) if wanted else []
-    if not matches or (not answering and not cues.leads(wanted, matches[0].mention.span[0])):
+    if not matches or (not answering and not edits.leads(wanted, matches[0].mention.span[0])):
         return
     ids = [product.pk for product in matches[0].products]
     narrower = [pk for pk in pick.products if pk in ids] or ids
@@ -84,7 +84,7 @@ def _hear_other_product(work: Work, pick: Pick, words: str) -> None:
 def _says_more(words: str, closest: Variant, base: Variant | None) -> bool:
     """Whether the customer wants more changed than they gave values for, so that the rest cannot be left as it is."""
     kept = parse_options(closest.options).items() & parse_options(base.options if base else "").items()
-    return cues.has_more_to_say(words) or any(cues.complains_of(words, name) for name, _value in kept)
+    return cues.has_more_to_say(words) or any(edits.complains_of(words, name) for name, _value in kept)
 
 
 def _own_variant(work: Work, pick: Pick) -> Variant | None:
@@ -142,12 +142,15 @@ def _shortage(variant: Variant) -> str:
 
 def _ask(work: Work, pick: Pick, variants: list[Variant], preface: str) -> None:
     own = _own_variant(work, pick)
-    in_stock = [variant for variant in variants if variant.has_stock(1 if pick.sku == "" else pick.quantity)]
+    in_stock = [variant for variant in variants if variant.has_stock(pick.quantity)]
     available = [variant for variant in in_stock if variant != own]
     if own in in_stock and work.order.has_left:
         available.insert(0 if work.draft.reason in _FAULTS else len(available), own)
     by_id = {variant.pk: variant for variant in available}
-    offered = ([by_id[pk] for pk in pick.fitting if pk in by_id] or available)[:MOST_OFFERED]
+    fitting = [by_id[pk] for pk in pick.fitting if pk in by_id]
+    if not preface and not fitting and (short := [variant for variant in variants if variant.pk in pick.fitting]):
+        preface = _shortage(max(short, key=lambda variant: variant.stock or 0))
+    offered = (fitting or available)[:MOST_OFFERED]
     if variants and not offered and (preface or not pick.sku):
         nothing = _("There is nothing else of that kind in stock at the moment.")
         raise Halt(Reply.of(preface, nothing, ask=offer(*[Intent.REFUND] * bool(pick.sku), Intent.HUMAN)))

@@ -5,23 +5,25 @@ from collections.abc import Callable
 
 from ..intents import Intent
 from .glossary import OPTION_WORDS
+from .hedges import is_denied
 from .search import search_terms
-from .text import HAN_DIGITS, NOT, NUMBER_WORDS, SENTENCE_END, Span, before, either, fold, read_number
+from .text import NOT, NUMBER_WORDS, before, either, fold
 
 _VERBS = {
     Intent.CANCEL_ORDER: either(
-        r"cancel+(?:ing|ed|ation)?|cancle|canel|call (?:\w+ ){0,2}off|stop (?:the|my|this|that) order|scrap"
+        r"cancel+(?:ing|ed|ation)?|cancle|canel|call (?:\w+ ){0,2}off|stop (?:the|my|this|that) order|scrap|void"
         r"|do(?:n'?t| not) (?:ship|send)(?! (?:\w+ ){0,2}(?:to|back))",
         "取消|别发了|不[要用]发了?(?![到去往])|退单|撤单",
     ),
     Intent.REFUND: either(
         r"return(?:ing)?|refund(?:ed|ing)?|money back|(?:send|sending|give|take) (?:\w+ ){0,3}back"
-        r"|have (?:the|my) money|reimburse\w*",
+        r"|get \S+ (?:dollars )?back|have (?:the|my) money|reimburse\w*",
         "退(?![单出休换])",
     ),
     Intent.EXCHANGE: either(
-        r"exchang(?:e|ing)|swap(?:ping)?|switch(?!es)|trade|replace(?:ment)?"
-        r"|(?:chang(?:e|ing))(?! (?:of |my )?(?:mind|heart))",
+        r"exchang(?:e|ing)|swap(?:ping|s)?|switch(?!es)|trade|replace(?:ment)?|modify|amend|tweak|(?:up|down)grade"
+        r"|update (?:my|the)(?= \w)|a different (?:one|size|colou?r|version|model)"
+        r"|chang(?:es?|ing)(?! (?:of |my )?(?:mind|heart))",
         "换|改(?!主意|变主意|天)|补发|重发",
     ),
     Intent.CHANGE_ITEMS: either(
@@ -35,9 +37,6 @@ _VERBS = {
         "[想要再我]买(?![的了错过])|下单(?![的了])|来[一两二三\\d]",
     ),
 }
-_DENIED = re.compile(
-    rf"(?:(?:{NOT}|\bno|instead of|rather than)(?: (?:want|need|to|an?|the|any))* |别|(?<![能可要])不[要用想是]?)$"
-)
 _REQUEST = re.compile(
     r"^\W*(?:(?:and|also|so|but|oh|ok|wait|btw|first|hey|hi|actually|sorry)\W+)*"
     r"(?:(?:where|when|what|why|how|which|who)(?:'?s)?|can|could|would|will|do|does|did|is|are|has|have|any|track"
@@ -53,7 +52,7 @@ def named_changes(text: str) -> set[Intent]:
     named = {
         intent
         for intent, verb in _VERBS.items()
-        if any(not _DENIED.search(before(folded, match.start(), 30)) for match in verb.finditer(folded))
+        if any(not is_denied(before(folded, match.start(), 50)) for match in verb.finditer(folded))
     }
     return named - {Intent.EXCHANGE} if Intent.CHANGE_ADDRESS in named else named
 
@@ -102,7 +101,8 @@ says_received = _cue(
     "(?<![没未])(?<!没有)(?:收到|到货|签收|到手|拿到)|试穿|拆开",
 )
 says_unshipped = _cue(
-    rf"{NOT} (?:been |yet )?(?:shipped|sent|dispatched|gone out|left)|on order|still (?:pending|processing)"
+    rf"{NOT} (?:it |my order )?(?:been |yet )?(?:shipped|sent|dispatched|gone out|left)|on order"
+    r"|still (?:pending|processing)"
     r"|pending order|before (?:it|they|you|the order|that)(?:'s|'re|s| is| are| gets?)? (?:ships?|shipped|sends?"
     r"|sent|go(?:es)? out|leaves?|dispatch\w*)",
     "[没未]有?发[货出]|还没发|发货之?前|待发货",
@@ -113,7 +113,7 @@ sends_back = _cue(
 edits_parcel = _cue(r"add|remove|quantity|take (?:\w+ ){0,3}(?:off|out)", "加|去掉|删|拿掉|数量")
 never_came = _cue(
     rf"(?:order|package|parcel|it|nothing)(?: \S+){{0,2}} (?:never|{NOT}) (?:\w+ )?(?:arrived?|came|come|showed)"
-    rf"|(?:never|{NOT}) (?:got|get|received?) (?:it|anything|(?:my|the) (?:order|package|parcel))"
+    rf"|(?:never|{NOT}) (?:got|get|received?) (?:it|anything|(?:my |the )?(?:order|package|parcel)|#?\w*\d+)"
     r"|(?:package|parcel|order) (?:is|was|got) (?:lost|stolen)",
     "(?:快递|包裹|订单)\\w{0,4}(?:丢|没有?收到)|没有?收到(?:货|快递|包裹)",
 )
@@ -138,42 +138,39 @@ has_more_to_say = _cue(
     "还有别的|其他的?也|等等|之类",
 )
 
-_ORDER = (
-    r"(?:(?:the|my|this|that|an?|whole|entire|last|latest|other|recent) )*"
-    r"(?:orders?\b(?! ?\S* ?(?:'s|item))|purchase|#?[a-z]{0,3}\d{4,})"
+keeps_some = _cue(
+    r"only (?:need|want)|keep(?:ing)? (?:one|two|\d)|the other|extra one|duplicate|spare", "留[一两\\d]|多余|多[出买]"
 )
-_WHOLE_ORDER = re.compile(
-    rf"\b(?:cancel\w*|cancle|stop|call off|return(?:ing)?|send back|refund|scrap) {_ORDER}"
-    r"|\b(?:cancel\w*|stop) (?:the|my) [\w -]{1,30}(?<! my)(?<! the)(?<! from)(?<! in)(?<! on) order\b"
-    r"|\b(?:call|send) (?:the|my|this|that) order (?:off|back)|\border (?:\w+ ){0,2}(?:cancell?ed|called off)"
-    r"|(?:取消|退掉?)(?:一下)?(?:我的?|这个?|那个?)?订?单(?! *[里中的])"
-    r"|订?单[ 都也]*(?:帮我|给我)?(?:取消|退了|退掉|不要了)(?![\w ]{0,2}[^\W了吧掉谢])"
+no_longer_wants = _cue(
+    rf"{NOT} (?:want|need) (?:\S+ ){{1,4}}(?:any ?more|after all)|no longer (?:want|need)", "不[想需]?要了"
 )
-_NUMBER = rf"\d{{1,3}}|{'|'.join(NUMBER_WORDS)}"
-_ITEM_COUNT = re.compile(
-    rf"\b({_NUMBER}|both|couple(?: of)?|few|several) (?:different )?(?:things|items|products)\b"
-    r"|([两二三四五几])[件样](?:东西|商品)"
-)
-_NEW_QUANTITY = re.compile(
-    r"(?:\b(?:quantity|qty|increase|reduce|up it)\b[^.,]{0,40}?\bto|\bmake (?:it|that)|\b(?:only|just) (?:want"
-    r"|need)|\b(?:want|need)(?= \w+ \w+ (?:not|instead of) ))"
-    rf" ({_NUMBER})\b(?! ?(?:inch|gb|tb|ft|bar|ml|oz|l\b|-|in\b|with|that))"
-    rf"|(?:数量\w{{0,3}}?[改成为到]|[改换]成|只要)(\d{{1,3}}|[{HAN_DIGITS}]{{1,2}})(?:[个件只双台盏]|$)(?!\w*[色码号])"
-)
-_ADDED = re.compile(
-    r"(?:\b(?:add|throw in|include)\b|再加|加上|加购|追加|添加|加(?=[一两二三\d个]))(.*?)(?=\b(?:to|into|onto) (?:my"
-    rf"|the|this|that|order|it|#)|\b(?:remove|swap|change|take|cancel)\b|去掉|把|{SENTENCE_END}|$)"
-)
-_REPLACEMENT = re.compile(
-    rf"(?:\b(?:exchange|swap|switch|change|trade|replace)\b(?:(?!{SENTENCE_END}).){{0,80}}? (?:for|to|with"
-    rf"|into) (?!my |your )|[换改][成为])((?:(?!{SENTENCE_END}|,| and (?:the|my) ).)+)"
-)
-_LEAD = re.compile(r"(?:[\w-]+ ){0,3}|\w{0,6}")
 
-
-def names_whole_order(text: str) -> bool:
-    """Whether it is the order itself that is to be cancelled or returned, and not something in it."""
-    return bool(_WHOLE_ORDER.search(fold(text))) and not speaks_of_part(text)
+# Whether a message that names a product, or a change, is about the customer's own order.
+asks_for_change = _cue(
+    r"(?:(?:can|could|would|will|may) (?:you|u|i|we)(?: please| still| just)?|please|pls|(?:want|need|like|have) to)"
+    r" (?:cancel|return|refund|exchange|swap|switch|change|trade|replace|modify|amend|tweak|upgrade|redirect|remove"
+    r"|(?:pick|get) a different)",
+    "(?:帮我|给我|麻烦|我[想要])(?:把\\w{1,10})?(?:取消|退|换|改)",
+)
+asks_what_if = _cue(r"what (?:happens |would happen )?if|how much|what (?:would|will|do) i get", "多少|会怎|能退")
+regrets_choice = _cue(
+    r"instead|rather|second thoughts?|should (?:be|have)|meant|wrong|too (?!much)\w+"
+    rf"|i (?:ordered|got|received|picked|chose)|arrived|{NOT} (?:fit|shipped)",
+    "[买选拍]错|应该是|太[大小紧松长短]|收到|[没未]发货|不合",
+)
+asks_availability = _cue(
+    r"do (?:you|u) (?:have|sell|carry|stock)|in stock|available|how much|price|costs?|does (?:it|the \w+) come"
+    r"|is there|will (?:it|the \w+)|would (?:it|the \w+)",
+    "有没有|有\\w{0,8}吗|多少钱|有货|价格",
+)
+wants_one_more = _cue(
+    r"another|second one|one more|as well|too(?= *(?:[.,!?]|$))|to go with|matching", "再[来买]|还想[要买]"
+)
+asks_when_or_where = _cue(
+    r"(?:^|(?<=and )|(?<=, ))(?:where|when|why|how (?:long|much|many))(?:'?s)?|what(?:'?s| is) (?:the|your)"
+    r"|(?:has|did) (?:my|it|the)",
+    "到哪|在哪|什么时候|多久|几天|多少钱|为什么|了[吗没]",
+)
 
 
 def names_goods(text: str) -> bool:
@@ -184,48 +181,3 @@ def names_goods(text: str) -> bool:
     return any(
         word.isascii() or not re.fullmatch(r"[来就好那先别不用了色码号吧下行拿\d]+|\w色|\w码", word) for word in words
     )
-
-
-def counts_items(text: str) -> int:
-    """How many items "two things" or "a few items" announces; 0 if the words give no count."""
-    match = _ITEM_COUNT.search(fold(text))
-    return int(_counted(match[1] or match[2]) or 2) if match else 0
-
-
-def new_quantity(text: str) -> int | None:
-    """The number of units that "make it three" asks to end up with."""
-    match = _NEW_QUANTITY.search(fold(text))
-    return _counted(match[1] or match[2]) if match else None
-
-
-def _counted(written: str) -> int | None:
-    exact = written.isdigit() or written in NUMBER_WORDS or written[0] in HAN_DIGITS
-    return int(read_number(written) or 0) or None if exact else None
-
-
-def complains_of(text: str, option: str) -> bool:
-    """Whether the words say that an option is wrong, such as its size."""
-    name = re.escape(fold(option)).replace("color", "colou?r")
-    sized = r"|too (?:small|big|large|tight|loose)|a tent" if "size" in name else ""
-    return bool(
-        re.search(
-            rf"(?:wrong|different|another|other|bigger|smaller) {name}|{name} is (?:wrong|off){sized}", fold(text)
-        )
-    )
-
-
-def added_spans(text: str) -> list[Span]:
-    """Where the words stand for what is to be added to an order."""
-    return [match.span() for match in _ADDED.finditer(fold(text))]
-
-
-def replacement_words(text: str) -> str:
-    """What follows "swap it for"."""
-    match = _REPLACEMENT.search(fold(text))
-    return text[slice(*match.span(1))] if match else ""
-
-
-def leads(words: str, position: int) -> bool:
-    """Whether only an article and adjectives stand before a position: "a black mug", but not "one for the desk"."""
-    head = fold(words[:position])
-    return bool(_LEAD.fullmatch(head)) and not re.search(r"\b(?:one|for|with|that|my)\b", head)

@@ -48,6 +48,11 @@ _WHY_WAITING = re.compile(r"\bwhy (?:has|have|is|did|was)|为什么|为啥|怎�
 _BREAK = re.compile(rf"{SENTENCE_END}|\b(?:but|so|just)\b")
 
 
+def is_denied(left: str) -> bool:
+    """Whether folded words that lead up to a verb deny it."""
+    return bool(_NEGATED.search(left))
+
+
 def find_hedge(text: str) -> Hedge | None:
     """Why no change should be proposed. None if any part asks for one, as "don't swap it, just refund me" does."""
     folded = fold(text)

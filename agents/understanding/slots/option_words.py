@@ -34,10 +34,10 @@ _EVERYDAY = word_set(
 _SAYS_NOTHING = STOP_WORDS | set(UNITS) | word_set("size color card cover neck brand non mode life level set in")
 _ABSENT = re.compile(r"(?:no|none|false|无|否)$|(?:not?|without) |不")
 _WITHOUT = re.compile(
-    rf"(?:\b(?:no|non|without|w/o)|{NOT}(?: need| want| have)?(?: to)?)[ -](?:(?:a|an|the|any|be|extra) )?$"
+    rf"(?:\b(?:no|non|without|w/o)|{NOT}(?: need| want| have)?(?: to)?)[ -](?:(?:a|an|the|any|be|extra|it|them) )?$"
     r"|(?:不[要带用]?|无|没有?)$"
 )
-_PICKED_NUMBER = re.compile(r"(?:^|\b(?:an?|to|for|in|of|not|need|want|us|uk|eu) |[换改][成为个]?|要) ?$")
+_PICKED_NUMBER = re.compile(r"(?:^|\b(?:an?|to|for|in|of|not|need|want|meant|be|us|uk|eu) |[换改][成为个]?|要) ?$")
 _LINKS = word_set("in to of be is should 换 成 改 要")
 _FLAWS = word_set(
     "hole crack scratch stain spot mark dent tear rip chip problem issue favor favour question mistake change"
@@ -154,7 +154,9 @@ def _stands_alone(folded: str, span: Span, phrase: str, following: list[str]) ->
         counted = following and following[0] in ("of", "more") and len(phrase) < 2
         return closed and not counted and bool(_PICKED_NUMBER.search(before(folded, span[0], 8)))
     if phrase in _EVERYDAY:
-        complaint = re.search(r"\bthe $", before(folded, span[0], 4)) and following not in (["one"], ["version"])
+        complaint = re.search(r"\bthe $", before(folded, span[0], 4)) and not re.match(
+            r"one|version|\d", "".join(following)
+        )
         return (closed and not complaint) or following == ["powered"]
     return True
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from .cues import speaks_of_part
 from .glossary import GOODS, OPTION_WORDS, STOP_WORDS
 from .roles import Role, read_roles
 from .text import HAN, NOT, Span, before, either, fold, is_han, singular, word_set
@@ -75,7 +76,11 @@ def find_products(text: str, products: Sequence[Product]) -> list[Mention]:
     """Find each mention of the given products, in the order of the text."""
     folded = fold(text)
     found = list(_scan(folded, tuple(products)))
-    roles = read_roles(folded, [span for _, span, _ in found], everything=bool(found) and wants_everything(text, ()))
+    roles = read_roles(
+        folded,
+        [span for _, span, _ in found],
+        others_meant=bool(found) and (wants_everything(text, ()) or speaks_of_part(text)),
+    )
     return [Mention(*mention, role) for mention, role in zip(found, roles, strict=True)]
 
 

@@ -17,7 +17,7 @@ _LEADING = re.compile(rf"{_COUNT}{_PIECES}(?: of)? (?=((?:[\w-]+ ){{0,3}})$)")
 _HAN_LEADING = re.compile(rf"{_HAN_COUNT}[^\W退换要和跟]{{0,5}}$")
 _TRAILING = re.compile(
     r"子? ?\(?(?:[x*]|qty:?|quantity:?) ?(\d{1,3})(?![\d.]\d|[a-z])"
-    rf"|子?(?:[退要来买只就我想帮给再 ]|取消){{0,4}}{_HAN_COUNT}"
+    rf"|子?(?:[退要来买只就我想帮给再有 ]|取消|[坏碎破少裂]了){{0,4}}{_HAN_COUNT}"
 )
 _PART = re.compile(
     r"(?:\b(?:just|only|return|refund|cancel|exchange|swap|change|back|take|buy|order|qty"
@@ -27,7 +27,9 @@ _PART = re.compile(
     rf"|(?:其中的?|只要?退?|退掉?|取消|有){_HAN_COUNT}(?=$|\W|[就是坏碎破有吧])"
 )
 _ALONE = re.compile(rf"{_COUNT}{_PIECES}(?: please)?\W*$|(?<![a-z\d])[x*] ?(\d{{1,3}})\b|{_HAN_COUNT}")
-_ASKS_FOR = re.compile(r"(?:^|\b(?:want|need|like|it|them|all|get|add) |[^a-z这那哪 ]) *$")
+_ASKS_FOR = re.compile(
+    r"(?:^|[,.!] ?|\b(?:no|wait|actually|sorry|want|need|like|it|them|all|get|add) |[^a-z这那哪 ]) *$"
+)
 _PHRASES = {"both": 2, "a pair": 1, "a couple": 2, "a dozen": 12, "a single": 1}
 _MEASURES = set(UNITS) | {"day", "week", "month", "year", "time", "size", "l", "gb", "tb", "inch", "k", "star"}
 _LABEL = re.compile(r"\b(?:size|the|this|that|which|an?|number|order|model|blue|red|black|white|other|new|wrong) $")

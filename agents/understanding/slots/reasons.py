@@ -17,16 +17,19 @@ class Reason(StrEnum):
     CHANGED_MIND = "changed_mind"
 
 
+_PARTS = "(?:pieces?|parts?|screws?|buttons?)"
 # The first that matches wins, so a fault outranks "I don't want it".
 _CUES = {
     Reason.DAMAGED: either(
+        rf"{_PARTS} (?:is |are |was |were )?missing|missing (?:an? |some |its |the |\d+ )?{_PARTS}|"
         r"damaged?|broken?|cracked|shattered|smashed|crushed|dented|scratched|chipped|torn|ripped|stained"
         r"|defective|faulty"
         r"|leak(?:s|ing|ed|y)|dead|doa|(?:fell|falling) apart|snapped|bent|a (?:hole|crack|dent|scratch|tear)"
         r"|malfunction\w*"
         r"|stopped (?:working|charging)"
         rf"|{NOT} (?:even )?(?:work(?:ing)?(?! for| with| out)|turn(?:ing)? on|charg(?:e|ing)(?! m[ey]))",
-        "坏|破[损了洞]|碎|裂|划痕|瑕疵|故障|漏[水电液气]|变形|开线|开胶|质量有?问题|不能用|用不了|开不了机|不亮"
+        "[缺少]了?\\w{0,2}(?:零件|配件|螺丝|盖子)|坏|破[损了洞]|碎|裂|划痕|瑕疵|故障|漏[水电液气]|变形|开线|开胶"
+        "|质量有?问题|不能用|用不了|开不了机|不亮"
         "|充不[进了上]",
     ),
     Reason.MISTAKE: either(

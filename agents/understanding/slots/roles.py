@@ -57,7 +57,7 @@ _AS_WELL = re.compile(r"[^。.!?]{0,10}?(?:还要|还想|也)")
 _BREAK = re.compile(SENTENCE_END)
 
 
-def read_roles(folded: str, spans: Sequence[Span], everything: bool) -> list[Role]:
+def read_roles(folded: str, spans: Sequence[Span], others_meant: bool) -> list[Role]:
     leading = [_role_from_left(folded, span) for span in spans]
     trailing = [_role_from_right(folded, span) for span in spans]
     gaps = [folded[spans[i - 1][1] : spans[i][0]] if i else "." for i in range(len(spans))]
@@ -72,7 +72,7 @@ def read_roles(folded: str, spans: Sequence[Span], everything: bool) -> list[Rol
     roles = [left or right or Role.TARGET for left, right in zip(leading, trailing, strict=True)]
     # Praise sets a product aside only when something else is left to act on.
     praised = [bool(_PRAISED.match(folded, end) or _LIKED.search(before(folded, start))) for start, end in spans]
-    if everything or any(role is Role.TARGET and not liked for role, liked in zip(roles, praised, strict=True)):
+    if others_meant or any(role is Role.TARGET and not liked for role, liked in zip(roles, praised, strict=True)):
         return [Role.KEPT if liked else role for role, liked in zip(roles, praised, strict=True)]
     return roles
 

@@ -1,0 +1,65 @@
+import pytest
+
+from agents.product_search import match_products
+from tests.support.work import Chat
+from tickets.shop.models import Product
+
+
+def names(text):
+    return [product.name for match in match_products(text) for product in match.products]
+
+
+@pytest.mark.parametrize("words", ["how much is the lamp?", "do you have desk lmaps", "台灯多少钱", "lamp"])
+def test_a_visitor_gets_price_and_stock_by_a_loose_name(shop, words):
+    reply = Chat().say(words)
+    assert ("40.00" in reply.text, "45.00" in reply.text, reply.ask) == (True, True, None)
+
+
+def test_follow_ups_narrow_the_product_down_to_an_order(shop):
+    chat = Chat(shop.alice)
+    chat.say("how much is the shirt?")
+    assert "red" not in chat.say("in blue?").text
+    assert "Linen Shirt (blue, L) is in stock, at $30.00" in chat.say("large").text
+    assert chat.say("I'll take two").ask["about"]["lines"] == [{"sku": "SHIRT-BL", "quantity": 2}]
+
+
+def test_what_is_out_of_stock_or_not_made_is_said_to_be(shop):
+    assert "out of stock" in Chat().say("is the red shirt available in medium?").text
+    assert "don't have that one" in Chat().say("do you have the lamp in green?").text
+    assert "couldn't find that" in Chat().say("do you sell toasters?").text
+
+
+def test_only_published_products_are_offered(shop):
+    assert "Desk Lamp, Linen Shirt, Coffee Mug" in Chat().say("what do you sell?").text
+    Product.objects.filter(name="Desk Lamp").update(published=False)
+    assert all("Lamp" not in Chat().say(words).text for words in ("what do you sell?", "how much is the lamp?"))
+
+
+def test_options_are_understood_in_the_shops_own_chinese(shop):
+    scarf = Product.objects.create(name="Wool Scarf", name_zh="羊毛围巾")
+    for price, (english, chinese) in enumerate([("Moss", "苔藓"), ("Clay", "陶土")], start=1):
+        scarf.variants.create(
+            options=f"shade: {english}", options_zh=f"色系: {chinese}", price=price * 1100, currency="USD"
+        )
+    text = Chat().say("陶土的围巾多少钱").text
+    assert ("22.00" in text, "11.00" in text) == (True, False)
+
+
+def test_search_notices_new_renamed_and_deleted_products(shop):
+    assert names("teapot") == []
+    teapot = Product.objects.create(name="Iron Teapot")
+    assert names("teapot") == ["Iron Teapot"]
+    teapot.name = "Iron Skillet"
+    teapot.save()
+    assert (names("teapot"), names("skillet")) == ([], ["Iron Skillet"])
+    teapot.delete()
+    assert names("skillet") == []
+
+
+def test_the_named_product_is_found_among_thousands_that_share_its_words(shop, django_assert_num_queries):
+    makes = [f"{first}{second}wood" for first in "bcdfghjklm" for second in ("a", "el", "ir", "on", "uz")]
+    Product.objects.bulk_create(Product(name=f"{make} {kind} Lamp") for make in makes for kind in makes[:40])
+    names("lamp")
+    with django_assert_num_queries(2):
+        assert names("how much is the monwood birwood lamp?") == ["monwood birwood Lamp"]
+    assert names("how much is the desk lamp?") == ["Desk Lamp"]
