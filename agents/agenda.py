@@ -7,7 +7,7 @@ from agents.specialists import Step
 from agents.state import Turn
 from tickets.conversations.replies import Reply
 
-MOST_WAITING = 5
+MOST_WAITING = 10
 MOST_WANTED = 5
 # After this long, a question that the customer walked away from is no longer put to them again.
 STALE_SECONDS = 6 * 3600

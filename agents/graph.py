@@ -13,7 +13,7 @@ from agents.state import Turn
 from agents.supervisor import compose, plan, run_next
 from agents.understanding.shop_classifier import shop_classifier
 
-RECURSION_LIMIT = 30
+RECURSION_LIMIT = 50
 
 
 @dataclass

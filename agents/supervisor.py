@@ -23,6 +23,8 @@ MOST_MISSES = 2
 def plan(turn: Turn, agenda: Agenda, steps: list[Step]) -> None:
     """Put the steps of a message, or the choice that it carries, on the agenda."""
     _catch_up(turn, agenda)
+    if agenda.stale and not turn.ask:
+        agenda.last = None
     if turn.message.choice is not None:
         _take_choice(turn, agenda, turn.message.choice)
     for new in steps:
@@ -203,8 +205,11 @@ def compose(turn: Turn, agenda: Agenda) -> Effect:
 
     def say_all(conversation: Conversation) -> Reply | None:
         said = [item if isinstance(item, Reply) else item(conversation) for item in output]
-        if len(agenda.asking) > 1 and agenda.question and agenda.question.ask and turn.customer:
+        if len(agenda.asking) > 1 and turn.customer:
             said.append(Reply(_("Let's take one thing at a time.")))
+        elif agenda.question and any(reply and reply.ask for reply in said):
+            # An offer just made loses its buttons, and a yes must not seem to answer it.
+            said.append(Reply(_("You can ask for that at any time. First, back to your request.")))
         replies = [reply for reply in (*said, agenda.question) if reply]
         agenda.save(turn)
         return Reply.joined(replies) if replies else None

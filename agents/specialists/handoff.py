@@ -29,8 +29,7 @@ class Handoff(Specialist):
 
         def pass_on(conversation: Conversation) -> Reply:
             handed_over = hand_over(conversation, reason, summarise(turn))
-            text = " ".join(filter(None, [apologies.get(reason), handed_over.text]))
-            return Reply(text, handed_over.ask, handed_over.cards)
+            return Reply.joined([Reply(apologies[reason]), handed_over]) if reason in apologies else handed_over
 
         step.optional = True
         return pass_on

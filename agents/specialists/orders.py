@@ -41,6 +41,8 @@ class OrderLookup(Specialist):
         """A question that only mentions a change ("was it cancelled?"), or little more than an order number."""
         if new.intent in WRITES and find_hedge(new.text) is Hedge.INQUIRY:
             return Intent.REFUND_STATUS if cues.named_changes(new.text) else Intent.ORDER_STATUS
+        if _just_sent(turn) and cues.chases(new.text) and not cues.speaks_of_delivery(new.text):
+            return None if new.sure and new.intent in (*WRITES, Intent.HUMAN) else Intent.REFUND_STATUS
         if (new.sure and new.intent not in (Intent.CHITCHAT, Intent.OTHER)) or cues.named_changes(new.text):
             return None
         if not any(character.isdigit() for character in new.text):
@@ -60,7 +62,7 @@ class OrderLookup(Specialist):
         assert turn.customer
         if find_reference(new.text):
             return True
-        return new.intent not in WRITES and bool(OrderBook(turn.customer).mentions(new.text))
+        return bool(OrderBook(turn.customer).mentions(new.text))
 
     def handle(self, turn: Turn, step: Step) -> Outcome:
         assert turn.customer
@@ -81,6 +83,11 @@ class OrderLookup(Specialist):
             step.tools.append("look_up_requests")
             return _requests_and_refunds(turn, orders)
         return _status(turn, step, book, orders, text)
+
+
+def _just_sent(turn: Turn) -> bool:
+    last = turn.dialogue.get("last") or {}
+    return last.get("intent") == Intent.REFUND_STATUS or last.get("memory") == {"sent": True}
 
 
 def _meant(turn: Turn, step: Step, book: OrderBook, text: str) -> list[Order]:

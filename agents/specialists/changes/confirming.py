@@ -128,12 +128,12 @@ def _sending(work: Work, action: Action, preview: Preview, replaced: Approval | 
             return Reply.joined([Reply(str(changed)), question])
         except Refusal as refusal:
             return Reply.of(_("I'm sorry, I could not send that."), str(refusal))
-        work.step.memory = {}
+        work.step.memory = {"sent": True}
         if approval.status != Approval.Status.PENDING:
             return outcome(approval)
         sent = _("I have sent your request to our team. You will hear here as soon as they decide.")
         held = _("The order is on hold until then.") if approval.holds_order and approval.order else ""
-        return Reply.of(f"{sent} {held}".strip(), request_card(approval))
+        return Reply.of(sent, request_card(approval), held)
 
     return send
 

@@ -5,9 +5,9 @@ from typing import Any
 from agents.specialists.base import Step
 from agents.specialists.changes.draft import GOALS, Draft, Goal, Work
 from agents.specialists.changes.new_items import hear_purchase
+from agents.specialists.changes.order_clues import hear_order
 from agents.specialists.changes.where_to import hear_address
 from agents.specialists.changes.which_items import hear_items, other_item, take_lines
-from agents.specialists.changes.which_order import hear_order
 from agents.specialists.changes.which_variants import take_variant
 from agents.specialists.order_book import OrderBook
 from agents.state import Turn
@@ -81,6 +81,8 @@ def hear_answer(work: Work, text: str) -> bool:
         take_choice(work, choice)
         return True
     wanted = {GOALS[intent] for intent in cues.named_changes(text)}
+    if wanted:
+        work.draft.reminded = False  # They may be asking for the same thing yet again.
     if work.draft.goal not in wanted and len(wanted) == 1 and (switch := _switch(work, wanted.pop(), text)):
         work.step.intent = switch
         set_goal(work.draft, GOALS[switch])
@@ -101,7 +103,7 @@ def _switch(work: Work, goal: Goal, text: str) -> str | None:
 
 
 def _facts(draft: Draft) -> dict[str, Any]:
-    return draft.model_dump(exclude={"said", "applied", "wishes"})
+    return draft.model_dump(exclude={"said", "applied", "wishes", "reminded"})
 
 
 def _typed_choice(work: Work, text: str) -> Any:

@@ -6,7 +6,7 @@ from agents.specialists.changes.draft import GOALS
 from agents.specialists.order_book import OrderBook, product_key
 from agents.state import Turn
 from agents.understanding.intents import WRITES, Intent
-from agents.understanding.slots import cues
+from agents.understanding.slots import cues, edits
 from agents.understanding.slots.addresses import find_address
 from agents.understanding.slots.amounts import find_refund_amount
 from agents.understanding.slots.hedges import Hedge, find_hedge
@@ -26,6 +26,8 @@ def recognise(turn: Turn, new: Step) -> str | None:
         return named.pop() if new.intent in WRITES else None
     if hedge or (new.sure and new.intent == Intent.HUMAN):
         return None
+    if new.intent == Intent.EXCHANGE and named == {Intent.REFUND} and not cues.wants_other_goods(text):
+        return Intent.REFUND
     if named == {Intent.PLACE_ORDER} and turn.focus.get("products") and not cues.is_question(text):
         return Intent.PLACE_ORDER
     if not turn.customer or (
@@ -78,6 +80,8 @@ def _by_its_details(turn: Turn, new: Step) -> str | None:
     address = find_address(text, named.spans)
     if address and address.line1 and address.city and not cues.is_question(text):
         return Intent.CHANGE_ADDRESS if Intent.CHANGE_ADDRESS in new.candidates or named.known else None
+    if (named.known or cues.says_my_order(text)) and edits.new_quantity(text):
+        return Intent.CHANGE_ITEMS
     if (named.known or cues.regrets_choice(text)) and _names_other_options(book, text):
         return Intent.EXCHANGE
     return None

@@ -44,9 +44,15 @@ class OrderChanges(Specialist):
         return recognise(turn, new)
 
     def follows(self, turn: Turn, step: Step, new: Step) -> bool:
-        if not step.memory or step.intent == WHAT_IF or (withdraws_request(new.text) and not _confirming(turn)):
+        if (
+            "goal" not in step.memory
+            or step.intent == WHAT_IF
+            or (withdraws_request(new.text) and not _confirming(turn))
+        ):
             return False
         if _confirming(turn) and _verdict(turn, step, new.text) is not None:
+            return True
+        if _confirming(turn) and cues.asks_the_amount(new.text):
             return True
         if find_hedge(new.text) in (Hedge.HYPOTHETICAL, Hedge.INQUIRY):
             return False

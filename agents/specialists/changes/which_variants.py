@@ -142,6 +142,7 @@ def _shortage(variant: Variant) -> str:
 
 def _ask(work: Work, pick: Pick, variants: list[Variant], preface: str) -> None:
     own = _own_variant(work, pick)
+    work.turn.focus.update(products=pick.products, variants=[])
     in_stock = [variant for variant in variants if variant.has_stock(pick.quantity)]
     available = [variant for variant in in_stock if variant != own]
     if own in in_stock and work.order.has_left:

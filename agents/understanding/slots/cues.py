@@ -57,6 +57,11 @@ def named_changes(text: str) -> set[Intent]:
     return named - {Intent.EXCHANGE} if Intent.CHANGE_ADDRESS in named else named
 
 
+def is_object_of_change(text: str, position: int) -> bool:
+    """Whether the words at a position directly follow a verb, as in "return the toaster"."""
+    return bool(named_changes(before(text, position, 24)))
+
+
 def is_question(text: str) -> bool:
     """Whether the words ask to be told something, unlike a remark that only explains a request."""
     return bool(_REQUEST.search(fold(text)))
@@ -97,7 +102,7 @@ leaves_order_open = _cue(
 )
 says_received = _cue(
     r"(?<!not )(?<!n't )(?<!nt )(?<!never )(?<!being )(?<!be )(?<!it's )(?:rec[ei]{2}ved|arrived|came|showed up"
-    r"|delivered)|opened|unboxed|tried (?:it|them) on",
+    r"|delivered)|got the wrong (?:item|thing)|opened|unboxed|tried (?:it|them) on",
     "(?<![没未])(?<!没有)(?:收到|到货|签收|到手|拿到)|试穿|拆开",
 )
 says_unshipped = _cue(
@@ -110,7 +115,10 @@ says_unshipped = _cue(
 sends_back = _cue(
     r"return(?:ing)?|exchange|(?:send|give) (?:\w+ ){0,3}back|broken?|damaged|cracked", "退货|换货|寄回|退回|坏|破|碎"
 )
-edits_parcel = _cue(r"add|remove|quantity|take (?:\w+ ){0,3}(?:off|out)", "加|去掉|删|拿掉|数量")
+edits_parcel = _cue(
+    r"add|remove|quantity|take (?:\w+ ){0,3}(?:off|out)|(?:change|modify|amend|edit|update) (?:my|the|an) order",
+    "加|去掉|删|拿掉|数量",
+)
 never_came = _cue(
     rf"(?:order|package|parcel|it|nothing)(?: \S+){{0,2}} (?:never|{NOT}) (?:\w+ )?(?:arrived?|came|come|showed)"
     rf"|(?:never|{NOT}) (?:got|get|received?) (?:it|anything|(?:my |the )?(?:order|package|parcel)|#?\w*\d+)"
@@ -152,6 +160,18 @@ asks_for_change = _cue(
     r"|(?:pick|get) a different)",
     "(?:帮我|给我|麻烦|我[想要])(?:把\\w{1,10})?(?:取消|退|换|改)",
 )
+wants_other_goods = _cue(
+    r"instead|get (?:an?|the)|for (?:an?|the|one)|another|different|new one|size|bigger|smaller|larger|send (?:me|an?)",
+    "换|码|重新",
+)
+chases = _cue(
+    r"hurry|how long|how soon|any (?:news|updates?)|when will (?:i|they|you)|still waiting|asap|urgent",
+    "催|快点|多久|尽快|有结果|好了[吗没]",
+)
+speaks_of_delivery = _cue(
+    r"ship\w*|deliver\w*|arriv\w+|parcel|package|order|warranty|polic\w+", "发货|快递|物流|订单|包裹|保修"
+)
+asks_the_amount = _cue(r"how much (?:will|would|do) i|what(?:'s| is) the (?:total|difference)", "(?:退|补|付|一共)多少")
 asks_what_if = _cue(r"what (?:happens |would happen )?if|how much|what (?:would|will|do) i get", "多少|会怎|能退")
 regrets_choice = _cue(
     r"instead|rather|second thoughts?|should (?:be|have)|meant|wrong|too (?!much)\w+"

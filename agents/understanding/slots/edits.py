@@ -33,7 +33,8 @@ _ADDED = re.compile(
 )
 _REPLACEMENT = re.compile(
     rf"(?:\b(?:exchange|swap|switch|change|trade|replace)\b(?:(?!{SENTENCE_END}).){{0,80}}? (?:for|to|with"
-    rf"|into) (?!my |your )|[换改][成为])((?:(?!{SENTENCE_END}|,| and (?:the|my) ).)+)"
+    r"|into) (?!my |your )|\b(?:and|to) (?:get"
+    rf"|have) (?=[\w -]{1, 40} instead)|[换改][成为])((?:(?!{SENTENCE_END}|,| and (?:the|my) ).)+)"
 )
 _LEAD = re.compile(r"(?:[\w-]+ ){0,3}|\w{0,6}")
 
