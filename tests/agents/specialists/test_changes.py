@@ -129,7 +129,7 @@ def test_every_question_can_be_answered_by_typing(chat, answers):
 
 def test_a_reason_is_passed_on_but_never_asked_for(shop):
     assert "reason" not in Chat(shop.alice).say("return the shirt").ask["about"]
-    assert Chat(shop.alice).say("return the shirt, it's torn").ask["about"]["reason"] == "Damaged or faulty"
+    assert Chat(shop.alice).say("return the shirt, it's torn").ask["about"]["reason"] == "damaged"
 
 
 def test_two_units_take_a_variant_question_each(shop, chat):
