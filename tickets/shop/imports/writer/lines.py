@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.db.models import Q
 
@@ -9,6 +10,13 @@ from tickets.shop.imports.records import LineRecord, OrderRecord
 from tickets.shop.imports.writer.changes import Changes, writing
 from tickets.shop.models import Order, OrderLine, Variant
 from tickets.shop.models.catalogue import parse_options
+
+
+class _Listed(NamedTuple):
+    pk: int
+    name: str
+    options: str
+    title: str
 
 
 class Catalogue:
@@ -22,7 +30,7 @@ class Catalogue:
         self.by_sku: dict[str, list[_Listed]] = defaultdict(list)
         self.by_title: dict[str, list[_Listed]] = defaultdict(list)
         for pk, sku, name, options in wanted.values_list("pk", "sku", "product__name", "options"):
-            listed = _Listed(pk, name, options)
+            listed = _Listed(pk, name, options, _title(name, options))
             self.by_sku[sku].append(listed)
             if names:
                 self.by_title[listed.title].append(listed)
@@ -40,15 +48,6 @@ class Catalogue:
         if name in (line.sku, variant.name) or title == variant.title:
             return variant.pk, variant.name, line.options or variant.options
         return variant.pk, name, line.options
-
-
-class _Listed:
-    def __init__(self, pk: int, name: str, options: str) -> None:
-        self.pk, self.name, self.options = pk, name, options
-
-    @property
-    def title(self) -> str:
-        return _title(self.name, self.options)
 
 
 def _title(name: str, options: str) -> str:
