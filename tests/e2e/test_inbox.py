@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -194,6 +195,31 @@ def test_chosen_tickets_stay_chosen_as_the_list_changes_and_are_tagged_together(
     inbox.button("Add tag").click()
     expect(inbox.page.locator("#entries .tag")).to_have_text(["recall"] * 2)
     expect(inbox.page.locator("#bulk")).to_be_hidden()
+
+
+def test_suggestion_arrives_live_and_goes_into_the_reply_box_unsent(staff, live_desk):
+    chat = handed_over(live_desk)
+    inbox = staff().open(chat)
+    inbox.send("How can I help?")
+    write_in(chat, "where is order 1002?")
+    inbox.button("Use this reply").click()
+    expect(inbox.reply).to_have_value(re.compile("1Z999AA10123456784"))
+    assert texts(chat, "staff") == ["How can I help?"]
+
+
+def test_socket_outlives_junk_and_shows_a_watcher_only_ids(live_desk, sessions):
+    chat, cookie = handed_over(live_desk), {"Cookie": f"handoff_session={sessions['Agent']}"}
+    with connect(
+        f"ws://127.0.0.1:{live_desk.port}/ws/staff", origin=live_desk.url, additional_headers=cookie
+    ) as socket:
+        for junk in (b"\0", "[", '{"type": "watch", "id": "a b"}', "x" * 10_000):
+            socket.send(junk)
+        socket.send(json.dumps({"type": "watch", "id": chat.id}))
+        heard = (event for frame in iter(lambda: socket.recv(20), None) if "id" in (event := json.loads(frame)))
+        changes = (event for event in heard if event["type"] not in ("ticket", "alert"))
+        assert next(changes) == {"type": "conversation", "id": chat.id}
+        write_in(chat, "private words")
+        assert next(changes) == {"type": "conversation", "id": chat.id}
 
 
 def test_wrong_intent_is_corrected_in_one_click(staff, live_desk):

@@ -58,8 +58,8 @@ def _store(conversation: Conversation, client_id: str, attachment: Attachment) -
         ),
     )
     attachment.save()
+    customer_wrote(conversation)
     if conversation.with_staff:
-        customer_wrote(conversation)
         return attachment.message
     ticket_changed(conversation.pk)
     if first and not conversation.open_ask and conversation.answered_seq >= conversation.customer_seq:

@@ -133,11 +133,11 @@
 
   // What happens
 
-  const refreshBoth = () => (refreshList(), refreshConversation());
-  body.addEventListener("inbox-changed", () => (refreshBoth(), htmx.trigger(".sidebar .links", "live-ticket")));
-  body.addEventListener("live-catch-up", refreshBoth);
-  body.addEventListener("live-ticket", refreshList);
-  for (const name of ["live-conversation", "live-approval", "live-order"]) body.addEventListener(name, refreshConversation);
+  const on = (names, listener) => names.forEach((name) => body.addEventListener(name, listener));
+  // What the user did shows at once, even while the socket is down.
+  on(["inbox-changed"], () => body.dispatchEvent(new CustomEvent("live-ticket")));
+  on(["live-ticket", "live-catch-up"], refreshList);
+  on(["inbox-changed", "live-conversation", "live-approval", "live-order", "live-catch-up"], refreshConversation);
   body.addEventListener("live", ({ detail }) => detail.type === "ticket" && detail.id === openId() && refreshConversation());
   body.addEventListener("message-sent", toEnd);
   addEventListener("popstate", () => location.hash || location.reload());

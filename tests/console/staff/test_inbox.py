@@ -3,6 +3,7 @@ import json
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from tests.support.inbox import customer_says, fresh, make_ticket, staff_says
 from tests.support.shop import make_order
@@ -122,6 +123,14 @@ def test_bad_triage_is_refused_with_its_cause(agent, shop, fields, why):
 @pytest.mark.parametrize("path", ["?view=%00&tag=7", "?q=%00", "?q=" + "x" * 999, "?page=999999999"])
 def test_odd_address_shows_an_empty_list(agent, path):
     assert agent.get(f"/staff/inbox/{path}").context["rows"] == []
+
+
+def test_business_hours_set_in_the_admin_move_the_deadline(client, shop):
+    client.force_login(shop.owner)
+    later = (timezone.localdate().weekday() + 3) % 7
+    client.post("/admin/tickets/businesshours/add/", {"weekday": later, "opens": "09:00", "closes": "17:00"})
+    due = make_ticket(shop.alice).reply_due_at
+    assert (due.weekday(), due.hour) == (later, 10)
 
 
 def test_missing_conversation_is_not_found(agent):

@@ -5,13 +5,15 @@ from django.utils import timezone
 
 from agents import turn as turns
 from tests.support.inbox import customer_says, fresh, make_ticket, staff_says
-from tests.support.mail import use_mail_server
+from tests.support.mail import MailServer, use_mail_server
 from tests.support.work import Chat, last_words, run_jobs
 from tickets.conversations.inbound import Incoming, receive_message
 from tickets.conversations.replies import Ask, Choice, Reply
 from tickets.conversations.transcript import locked_conversation, post, start_conversation
 from tickets.handoff import close_ticket, take_over
 from tickets.inbox.answering import Overtaken, send_reply
+from tickets.inbox.notes import write_note
+from tickets.mail.news import mail_unread_news
 from tickets.models import Alert, BusinessHours, Conversation, Desk, Staff, Ticket
 from tickets.shop.errors import Conflict, Refusal
 from tickets.shop.models import Shop
@@ -146,6 +148,21 @@ def test_with_the_assistant_off_a_closed_ticket_reopens_for_the_next_message(sho
     assert "assistant" not in last_words(chat.conversation)
     chat.say("one more thing")
     assert Ticket.objects.get().status == "open"
+
+
+def test_customer_who_has_left_gets_the_reply_by_email_and_never_a_note(shop, settings):
+    settings.MAIL_DELAY = 0
+    with MailServer() as server:
+        use_mail_server(settings, server.url)
+        ticket = make_ticket(shop.alice)
+        write_note(ticket.pk, shop.agent, "Between us")
+        staff_says(ticket.pk, shop.agent, "It ships today.")
+        close_ticket(ticket.pk, shop.agent)
+        mail_unread_news()
+        run_jobs()
+    [body] = [letter.get_content() for letter in server.letters]
+    assert "It ships today." in body
+    assert "Between us" not in body
 
 
 class TestWhatToExpect:

@@ -47,6 +47,9 @@ def test_assignee_is_alerted_unless_they_took_it_themselves(shop):
     assign_ticket(ticket.pk, shop.owner, by=shop.owner)
     assign_ticket(ticket.pk, shop.agent, by=shop.owner)
     assert [alert.staff for alert in Alert.objects.filter(kind="assigned")] == [shop.agent]
+    assert kinds(shop.agent) == ["assigned"]
+    close_ticket(ticket.pk, shop.owner)
+    assert kinds(shop.agent) == []
 
 
 @pytest.mark.parametrize("put_aside", [staff_says, lambda pk, staff: triage.snooze_ticket(pk, in_an_hour(), staff)])
