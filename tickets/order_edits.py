@@ -13,7 +13,7 @@ from tickets.audit import Event, record
 from tickets.order_news import locked_order
 from tickets.shop.errors import NotFound, Refusal
 from tickets.shop.models import Order
-from tickets.shop.orders import require_version, save_change
+from tickets.shop.orders import DATES, require_version, save_change
 
 TRACKING = ("carrier", "tracking_number", "tracking_url", "expected_on")
 # These lead to a customer, so the audit log says only that they changed.
@@ -60,6 +60,8 @@ def edit_order(
 
 
 def _check_dates(order: Order, changes: dict[str, Any]) -> None:
+    if any(changes.get(name) and not 2000 <= changes[name].year <= 2999 for name in DATES):
+        raise Refusal(_("Choose dates between the years 2000 and 2999."))
     now = timezone.now()
     past = {name: changes[name] for name in ("placed_at", "delivered_at") if name in changes}
     placed, delivered = past.get("placed_at", order.placed_at), past.get("delivered_at", order.delivered_at)

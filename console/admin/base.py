@@ -51,7 +51,7 @@ class PricedForm(forms.ModelForm[M]):
         super().__init__(*args, **kwargs)
         self.initial["currency"] = currency = self.initial.get("currency") or Shop.load().currency
         for name in set(self.money) & set(self.fields):
-            stored = self.instance._meta.get_field(name)
+            stored: Any = self.instance._meta.get_field(name)
             self.fields[name] = forms.DecimalField(
                 label=capfirst(stored.verbose_name), help_text=stored.help_text, min_value=0
             )

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Prefetch, Q, QuerySet
+from django.db.models.lookups import GreaterThanOrEqual
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
@@ -41,7 +42,7 @@ class PlacedFilter(admin.SimpleListFilter):
         if (days := self.value() or "") not in self.PERIODS:
             return queryset
         midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-        return queryset.alias(placed=PLACED).filter(placed__gte=midnight - timedelta(days=int(days) - 1))
+        return queryset.filter(GreaterThanOrEqual(PLACED, midnight - timedelta(days=int(days) - 1)))
 
 
 class StandingFilter(admin.SimpleListFilter):
@@ -99,7 +100,9 @@ class OrderAdmin(RecordAdmin[Order]):
         if (found := self.get_object(request, object_id)) is None:
             raise Http404
         refunds = Prefetch("refunds", Refund.objects.select_related("awaits"))
-        order = with_lines(Order.objects.select_related("customer")).prefetch_related(refunds).get(pk=found.pk)
+        order = (
+            with_lines(Order.objects.select_related("customer")).prefetch_related(refunds, "payments").get(pk=found.pk)
+        )
         context = self.admin_site.each_context(request) | {"opts": self.opts, "title": order.number}
         return TemplateResponse(request, "admin/shop/order/page.html", context | _page(order))
 
@@ -124,6 +127,7 @@ def _page(order: Order) -> dict[str, Any]:
             for shipment in order.shipments.all()
         ],
         "changed_by": order.total - as_placed,
+        "paid_elsewhere": order.paid - sum(payment.amount for payment in order.payments.all()),
         "requests": order.approvals.order_by("-pk"),
         "history": order.history.select_related("approval").order_by("-pk")[:200],
     }

@@ -73,7 +73,7 @@ class AutoRuleAdmin(SettingAdmin[AutoRule]):
         """Without its rule, a request would look as if staff had approved it."""
         return super().has_delete_permission(request, obj) and not (obj and obj.approvals.exists())
 
-    def get_fields(self, request: HttpRequest, obj: AutoRule | None = None) -> list[str]:
+    def get_fields(self, request: HttpRequest, obj: AutoRule | None = None) -> list[Any]:
         return ["name", *REPLAYED, *(["enabled"] if obj else [])]
 
     def get_urls(self) -> list[URLPattern]:

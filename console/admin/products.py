@@ -28,6 +28,8 @@ class VariantForm(PricedForm[Variant]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        for field in self.fields.values():  # In a table, a column's heading is no label to a screen reader.
+            field.widget.attrs["aria-label"] = field.label
         if "stock" in self.fields:
             self.fields["stock"].show_hidden_initial = True
 
@@ -41,7 +43,7 @@ class VariantForm(PricedForm[Variant]):
             return now
         shown = self["stock"].html_initial_name
         if typed != now and self.fields["stock"].has_changed(now, self.data.get(shown)):
-            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data = self.data.copy()
             self.data[shown] = "" if now is None else now  # type: ignore[index]
             raise forms.ValidationError(
                 _("Stock has moved to %(stock)s since you opened this page. Check your figure and save again."),
@@ -57,7 +59,7 @@ class VariantFields:
     def amount(self, variant: Variant) -> str:
         return format_money(variant.price, variant.currency)
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         price = ["price", "currency"] if request.user.has_perm("shop.change_variant") else ["amount"]
         return ["sku", "options", "options_zh", *price, "stock"]
 
@@ -113,7 +115,7 @@ class VariantAdmin(VariantFields, RecordAdmin[Variant]):  # type: ignore[misc]
     search_fields = ["sku"]
     search_help_text = _("Name or SKU")
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return ([] if obj else ["product"]) + super().get_fields(request, obj)
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Variant], search_term: str) -> Any:

@@ -84,7 +84,7 @@ def test_long_list_is_neither_counted_nor_cut_short(client, shop, monkeypatch):
     with CaptureQueriesContext(connection) as many:
         assert "More than 60" in client.get(LIST).text
     assert len(many) == expected
-    assert all("LIMIT" in query["sql"] for query in many if 'FROM "shop_order"' in query["sql"])
+    assert not [sql for query in many if 'FROM "shop_order"' in (sql := query["sql"]) and "LIMIT" not in sql]
     assert "?p=4" in client.get(LIST, {"p": 3}).text
     assert len(listed(client, p=4)) == 14
 
@@ -122,6 +122,7 @@ def test_saving_without_a_change_is_no_edit_and_a_stale_form_is_refused(client, 
 def test_impossible_dates_are_refused(client, shop):
     send = opened(client, shop.delivered, "admin:shop_order_edit")
     assert "future" in send(placed_at=f"{timezone.now() + timedelta(days=2):%Y-%m-%dT%H:%M}")
+    assert "between the years" in send(placed_at="0001-01-01T00:00")
     assert "before it was placed" in send(delivered_at="2020-01-01T00:00")
     assert shop.delivered.version == 1
 
