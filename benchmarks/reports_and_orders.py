@@ -58,10 +58,11 @@ def seed() -> None:
         later, refunded = at + timedelta(seconds=chance.lognormvariate(7, 1.5)), pk % 10 == 0
         status = "shipped" if pk % 5 == 1 else "delivered"
         money = {"currency": "USD", "total": 5000, "paid": 5000, "refunded": 900 * refunded}
+        priced = {"price": 5000, "value": 5000}
         rows += [
             Customer(pk=pk, email=f"{pk}@example.com", name=f"Name{pk % 300} Surname{pk}"),
             Order(pk=pk, number=f"#{pk}", customer_id=pk, status=status, placed_at=at, **money),
-            OrderLine(pk=pk, order_id=pk, sku=f"SKU-{pk % 500}", name="Item", price=5000, quantity=1, value=5000),
+            OrderLine(pk=pk, order_id=pk, sku=f"SKU-{pk % 500}", name="Item", quantity=1, shipped=1, **priced),
             Shipment(pk=pk, order_id=pk, tracking_number=f"T{pk}"),
             Conversation(pk=pk, created_at=at, customer_seq=1, rating=chance.choice([None, None, None, 2, 4, 5])),
             Ticket(pk=pk, status="closed", reason=Ticket.Reason.values[pk % 5], opened_at=at, first_reply_at=later),
