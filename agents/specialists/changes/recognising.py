@@ -2,7 +2,7 @@
 
 from agents.product_search import fit_variants
 from agents.specialists.base import Step
-from agents.specialists.changes.draft import GOALS
+from agents.specialists.changes.draft import GOALS, Goal
 from agents.specialists.order_book import OrderBook, product_key
 from agents.state import Turn
 from agents.understanding.intents import WRITES, Intent
@@ -11,6 +11,7 @@ from agents.understanding.slots.addresses import find_address
 from agents.understanding.slots.amounts import find_refund_amount
 from agents.understanding.slots.hedges import Hedge, find_hedge
 from agents.understanding.slots.options import words_about
+from agents.understanding.slots.reasons import Reason, find_reason
 from agents.understanding.slots.roles import Role
 from tickets.shop.catalogue import on_sale
 
@@ -26,8 +27,10 @@ def recognise(turn: Turn, new: Step) -> str | None:
         return named.pop() if new.intent in WRITES else None
     if hedge or (new.sure and new.intent == Intent.HUMAN):
         return None
-    if new.intent == Intent.EXCHANGE and named == {Intent.REFUND} and not cues.wants_other_goods(text):
+    if GOALS.get(new.intent) is Goal.SWAP and _wants_nothing_in_its_place(text, named):
         return Intent.REFUND
+    if named == {Intent.REFUND} and (other := edits.replacement_words(text)) and not cues.named_changes(other):
+        return Intent.EXCHANGE  # "Return the shirt and get a lamp instead."
     if named == {Intent.PLACE_ORDER} and turn.focus.get("products") and not cues.is_question(text):
         return Intent.PLACE_ORDER
     if not turn.customer or (
@@ -35,6 +38,11 @@ def recognise(turn: Turn, new: Step) -> str | None:
     ):
         return None
     return _by_its_verb(turn, new, named) or (None if Intent.PLACE_ORDER in named else _by_its_details(turn, new))
+
+
+def _wants_nothing_in_its_place(text: str, named: set[Intent]) -> bool:
+    second_thoughts = not named and cues.speaks_of_part(text) and find_reason(text) is Reason.CHANGED_MIND
+    return (named == {Intent.REFUND} or second_thoughts) and not cues.wants_other_goods(text)
 
 
 def _speaks_of_own(turn: Turn, text: str) -> bool:

@@ -126,7 +126,8 @@ def _described(
         return pool, counts[-1]
     typed = fold(text[slice(*group[0][0].span)])
     plural = typed.endswith("s") and not any(held.lines[0].name.lower().endswith("s") for held in pool)
-    return pool, units if plural or cues.says_all(group[0][1]) else None
+    called_off = work.draft.goal is Goal.CANCEL and len(pool) == 1
+    return pool, units if plural or called_off or cues.says_all(group[0][1]) else None
 
 
 def _take_unnamed(work: Work, text: str) -> None:

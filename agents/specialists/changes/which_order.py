@@ -47,6 +47,8 @@ def as_described(orders: list[Order], work: Work) -> list[Order]:
     shipped = [order for order in orders if order.has_left]
     if cues.says_unshipped(words) or (work.draft.goal is Goal.SWAP and cues.edits_parcel(words)):
         return [order for order in orders if any(line.unshipped for line in order.lines.all())] or orders
+    if work.draft.goal in (Goal.CANCEL, Goal.ADDRESS):
+        return orders
     if cues.says_received(words):
         return [order for order in shipped if order.status == Order.Status.DELIVERED] or shipped or orders
     return shipped if shipped and cues.sends_back(words) else orders

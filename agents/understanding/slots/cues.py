@@ -11,7 +11,8 @@ from .text import NOT, NUMBER_WORDS, before, either, fold
 
 _VERBS = {
     Intent.CANCEL_ORDER: either(
-        r"cancel+(?:ing|ed|ation)?|cancle|canel|call (?:\w+ ){0,2}off|stop (?:the|my|this|that) order|scrap|void"
+        r"cancel+(?:ing|ed|ation)?|cancle|canel|call (?:\w+ ){0,2}off"
+        r"|(?:stop|drop|kill) (?:the |my |this |that )?order|scrap|void"
         r"|do(?:n'?t| not) (?:ship|send)(?! (?:\w+ ){0,2}(?:to|back))",
         "取消|别发了|不[要用]发了?(?![到去往])|退单|撤单",
     ),
@@ -101,7 +102,8 @@ leaves_order_open = _cue(
     r"(?:an|another|different|other|one of my) orders?|something", "(?<![这那])一[个笔]订单|另|别的|其他"
 )
 says_received = _cue(
-    r"(?<!not )(?<!n't )(?<!nt )(?<!never )(?<!being )(?<!be )(?<!it's )(?:rec[ei]{2}ved|arrived|came|showed up"
+    r"(?<!not )(?<!n't )(?<!nt )(?<!never )(?<!being )(?<!be )(?<!it's )(?:rec[ei]{2}ved|arrived|came(?! up| across)"
+    r"|showed up"
     r"|delivered)|got the wrong (?:item|thing)|opened|unboxed|tried (?:it|them) on",
     "(?<![没未])(?<!没有)(?:收到|到货|签收|到手|拿到)|试穿|拆开",
 )
@@ -155,7 +157,9 @@ no_longer_wants = _cue(
 
 # Whether a message that names a product, or a change, is about the customer's own order.
 asks_for_change = _cue(
-    r"(?:(?:can|could|would|will|may) (?:you|u|i|we)(?: please| still| just)?|please|pls|(?:want|need|like|have) to)"
+    r"^(?:cancel|exchange|swap|switch|change|replace)(?= (?:the|my)|:)"
+    r"|(?:(?:can|could|would|will|may) (?:you|u|i|we)(?: please| still| just)?|please|pls|(?:want|need|like|have"
+    r"|possible|late) to)"
     r" (?:cancel|return|refund|exchange|swap|switch|change|trade|replace|modify|amend|tweak|upgrade|redirect|remove"
     r"|(?:pick|get) a different)",
     "(?:帮我|给我|麻烦|我[想要])(?:把\\w{1,10})?(?:取消|退|换|改)",
@@ -175,7 +179,8 @@ asks_the_amount = _cue(r"how much (?:will|would|do) i|what(?:'s| is) the (?:tota
 asks_what_if = _cue(r"what (?:happens |would happen )?if|how much|what (?:would|will|do) i get", "多少|会怎|能退")
 regrets_choice = _cue(
     r"instead|rather|second thoughts?|should (?:be|have)|meant|wrong|too (?!much)\w+"
-    rf"|i (?:ordered|got|received|picked|chose)|arrived|{NOT} (?:fit|shipped)",
+    r"|i (?:ordered|got|received|picked|chose)|came|showed up|delivered|(?:\w+'s|is|are) here|make (?:the|my)"
+    rf"|arrived|{NOT} (?:fit|shipped)",
     "[买选拍]错|应该是|太[大小紧松长短]|收到|[没未]发货|不合",
 )
 asks_availability = _cue(

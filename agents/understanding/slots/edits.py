@@ -31,11 +31,11 @@ _ADDED = re.compile(
     r"(?:\b(?:add|throw in|include)\b|再加|加上|加购|追加|添加|加(?=[一两二三\d个]))(.*?)(?=\b(?:to|into|onto) (?:my"
     rf"|the|this|that|order|it|#)|\b(?:remove|swap|change|take|cancel)\b|去掉|把|{SENTENCE_END}|$)"
 )
-_REPLACEMENT = re.compile(
-    rf"(?:\b(?:exchange|swap|switch|change|trade|replace)\b(?:(?!{SENTENCE_END}).){{0,80}}? (?:for|to|with"
-    r"|into) (?!my |your )|\b(?:and|to) (?:get"
-    rf"|have) (?=[\w -]{1, 40} instead)|[换改][成为])((?:(?!{SENTENCE_END}|,| and (?:the|my) ).)+)"
+_PIVOT = (
+    rf"\b(?:exchange|swap|switch|change|trade|replace)\b(?:(?!{SENTENCE_END}).){{0,80}}?"
+    r" (?:for|to|with|into) (?!my |your )|\b(?:and|to) (?:get|have) (?=[\w -]{1,40} instead)|[换改][成为]"
 )
+_REPLACEMENT = re.compile(rf"(?:{_PIVOT})((?:(?!{SENTENCE_END}|,| and (?:the|my) ).)+)")
 _LEAD = re.compile(r"(?:[\w-]+ ){0,3}|\w{0,6}")
 
 

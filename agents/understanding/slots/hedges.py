@@ -37,7 +37,7 @@ _SUPPOSED_AFTER = re.compile(r"\w{0,6}(?:的话|会怎)")
 _ASKED = re.compile(
     r"\b(?:(?:never|n'?t|not) (?:got|gotten|received|seen)|waiting (?:for|on)) (?:my|the) $|"
     r"\b(?:why(?! not| don'?t you)|when (?:will|do|does|is)|where(?:'?s| is)|how long|status of|did (?:you|my|the|it)"
-    r"|(?:^|(?<=, ))(?:has|have|was|is) (?:my|the|it|you)\b(?! possible| too late| ok))[^,]*$"
+    r"|(?:^|(?<=, ))(?:has|have|was|is) (?:my|the|it|you)\b(?!(?: still)? (?:possible|too late|ok)))[^,]*$"
     r"|(?:为什么|为啥|怎么还)[^,]*$"
 )
 _ASKED_AFTER = re.compile(

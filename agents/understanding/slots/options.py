@@ -44,7 +44,8 @@ _CUE = re.compile(
     r"|(?:don'?t|do not) (?:want|like|need)"
     r"|not|no|without|hate)(?![a-z])|不要|不是|不想要|不喜欢|除了)"
     rf"|(?P<wants>(?:{_WANTS})(?![a-z]))"
-    r"|(?P<has>(?:ordered|bought|got|received|picked|chose|selected|sent|came|arrived|i have|currently"
+    r"|(?P<has>(?:ordered|bought|got|received|picked|chose|selected|sent|came|arrived"
+    r"|(?<!can )(?<!could )(?<!may )i have|currently"
     r"|from(?! (?:my )?order|  )|mine)"
     r"(?![a-z]))"
     r"|(?P<swaps>(?:swap|exchange|change|switch|trade|replace)(?= (?:the|my|this|that|these|those)\b)))"
@@ -76,7 +77,14 @@ def choose_variant(words: str, variants: Sequence[Variant], current: Variant | N
     folded = fold(words)
     held = set(current.options.items()) if current else set()
     options = frozenset(held.union(*(variant.options.items() for variant in variants)))
-    _, wanted, refused = _sort_hits(folded, find_values(folded, options))
+    had, wanted, refused = _sort_hits(folded, find_values(folded, options))
+    # "I ordered red" from someone who holds blue asks for red, unless they go on to ask for another colour.
+    settled = {name for hit in wanted for name, _ in hit.options}
+    wanted += [
+        hit
+        for hit in had
+        if held and hit.options and hit.options.isdisjoint(held) and settled.isdisjoint(dict(hit.options))
+    ]
     others = [variant for variant in variants if not current or variant.sku != current.sku]
     if any(not hit.options for hit in wanted):
         return Choice((), stated=True)

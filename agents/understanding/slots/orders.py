@@ -60,7 +60,7 @@ _REFERENCES = {
         r"(?:all|both)(?: of)?(?: my| the)? orders|every order", "(?:所有|全部)的?订单|两[个笔]?订?单都"
     ),
     Reference.LATEST: either(
-        r"(?:last|latest|newest|newer|recent|previous) (?:order|purchase)|(?:latest|newest|newer|recent) one"
+        r"(?<!\ba )(?:last|latest|newest|newer|recent|previous) (?:order|purchase)|(?:latest|newest|newer|recent) one"
         r"|most recent|the latest|just (?:placed|ordered|bought|made an order)",
         "上一?[单笔]|上一?个订单|上一?次[买的下]|最[近新]的?[那这一]{0,2}[个笔]?订?单|最[近新]的?那?一?[个笔]"
         "|最后一[单笔]|刚[刚才]?[下买拍]",

@@ -65,6 +65,9 @@ _ALL_OF_THEM = either(
 )
 _THE_REST = either("the rest|the others|the other (?:items|things|stuff)", "其他|其它|其余|剩下|别的")
 _AS_VERB = re.compile(r"\b(?:i|(?:want|like|need|have|going) to|can|cannot|can'?t|will) $")
+_STAYS = re.compile(
+    r"(?: else)?(?: (?:in|from|on)[ \w#]{1,24}?)? (?:(?:is|was|looks) (?:fine|ok|good|great|perfect)|(?:can )?stays?)"
+)
 _NOT_EVERYTHING = re.compile(
     rf"(?:\bnot|{NOT}(?: (?:want|need) to)? (?:cancel|return|refund|exchange)|\bkeep(?:ing)?|\btried|\bat|that'?s"
     r"|thanks for"
@@ -94,8 +97,7 @@ def wants_everything(text: str, mentions: Sequence[Mention]) -> bool:
     if not named and any(mention.role is Role.KEPT for mention in mentions) and _THE_REST.search(folded):
         return True
     return any(
-        not _NOT_EVERYTHING.search(before(folded, match.start(), 30))
-        and not re.match(r" (?:is|was|looks) (?:fine|ok|good|great)", folded[match.end() : match.end() + 14])
+        not _NOT_EVERYTHING.search(before(folded, match.start(), 30)) and not _STAYS.match(folded, match.end())
         for cue in ([_EVERYTHING] if named else [_EVERYTHING, _ALL_OF_THEM])
         for match in cue.finditer(folded)
     )

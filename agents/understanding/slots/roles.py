@@ -23,6 +23,11 @@ _KEPT_BEFORE = re.compile(
     rf"|(?:don'?t|do not) (?:want to )?(?:cancel|return|refund|change|touch)){_ARTICLE}"
     rf"|(?:除了?|保留|留下|留着|只留|不包括|不含|不是|[不别]要?(?:退|取消)){_HAN_ARTICLE}"
 )
+# "Everything is great except the lamp" and "keep it all but the lamp" single the lamp out.
+_ALL_BUT_ONE = re.compile(
+    r"\b(?:good|great|fine|ok|okay|perfect|love|happy|keep(?:ing)? (?:everything|it all|all))\b"
+    r"(?:(?!return|refund|cancel|back|exchange)[^.])*\b(?:except|apart from|aside from|other than|but the)\b"
+)
 _NOT_KEPT = re.compile(
     rf"(?:{NOT}|no point)(?: (?!but|and)\w+){{0,3}} keep(?:ing)?\b[^,.]*$|不想?(?:保留|留)\w{{0,4}}$"
 )
@@ -84,7 +89,8 @@ def _role_from_left(folded: str, span: Span) -> Role | None:
     if kept := _KEPT_BEFORE.search(left):
         besides = kept[0].startswith("除") and _AS_WELL.match(folded, span[1])
         complaint = re.search(r"(?:\bis|\bwas|'s|\bits|这|根本) ?$", left[: kept.start()])
-        return None if besides or complaint or _NOT_KEPT.search(left) else Role.KEPT
+        odd_one_out = _ALL_BUT_ONE.search(left)
+        return None if odd_one_out or besides or complaint or _NOT_KEPT.search(left) else Role.KEPT
     return Role.LANDMARK if _LANDMARK_BEFORE.search(left) else None
 
 

@@ -101,6 +101,17 @@ def test_a_complete_request_goes_straight_to_its_preview_and_a_yes_sends_it(
         ("1003 was a mistake. Can you cancel it and refund my card?", request("cancel_order", "#1003")),
         ("one mug was missing from 1001, refund please", request("refund", "#1001", line("MUG"), return_goods=False)),
         ("the lamp in 1002 has screws missing, refund please", request("refund", "#1002", line("LAMP-B"))),
+        (
+            "Everything in 1001 is great except the shirt, which I'd like to return",
+            request("refund", "#1001", line("SHIRT-BM")),
+        ),
+        (
+            "About the shirt in 1001: could I have the red large rather than the blue?",
+            request("exchange", "#1001", line("SHIRT-BM", "SHIRT-RL")),
+        ),
+        ("I want to return my shirt and get a mug instead", request("exchange", "#1001", line("SHIRT-BM", "MUG"))),
+        ("Something came up and I have to cancel a recent purchase", request("cancel_order", "#1003")),
+        ("Is it still possible to cancel my order?", request("cancel_order", "#1003")),
         ("杯子碎了一个，退款", request("refund", "#1001", line("MUG"))),
     ],
 )
@@ -173,6 +184,11 @@ def test_cancelling_a_shipped_order_explains_and_offers_a_return(chat):
     reply = chat.say("cancel order 1002")
     assert ("already shipped" in reply.text, offered(reply)) == (True, ["refund", "human"])
     assert previewed(chat.say("yes")) == request("refund", "#1002", line("LAMP-B"))
+
+
+def test_goods_that_were_never_bought_are_not_taken_for_others(shop):
+    reply = Chat(shop.bob).say("I want to return the lamp")
+    assert ("can't find Desk Lamp" in reply.text, reply.ask["slot"]) == (True, "order")
 
 
 def test_last_order_is_not_guessed_among_orders_without_dates(shop, chat):
