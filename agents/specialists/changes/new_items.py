@@ -14,6 +14,8 @@ from agents.understanding.slots.text import blank
 from tickets.shop.catalogue import variant_refs
 
 MOST_UNITS = 10_000
+# Of one request. The preview shows the customer what was taken in.
+MOST_NEW_ITEMS = 20
 
 
 def hear_purchase(work: Work, text: str) -> None:
@@ -27,7 +29,7 @@ def hear_purchase(work: Work, text: str) -> None:
             _amend(work, same[0], text, find_quantity(text, match_products(text)[0].mention, alone=True))
         else:
             keep = cues.adds_on(text) or not cues.corrects(text)
-            draft.picks = [pick for pick in draft.picks if keep and pick.products] + picks
+            draft.picks = ([pick for pick in draft.picks if keep and pick.products] + picks)[:MOST_NEW_ITEMS]
     elif work.slot != "address":
         if not draft.picks:
             draft.picks = [_spoken_of(work, text)]
@@ -49,7 +51,7 @@ def _spoken_of(work: Work, text: str) -> Pick:
 
 
 def _picks_in(work: Work, text: str) -> list[Pick]:
-    matches = [match for match in match_products(text) if match.mention.role is not Role.KEPT]
+    matches = [match for match in match_products(text) if match.mention.role is not Role.KEPT][:MOST_NEW_ITEMS]
     picks: list[Pick] = []
     shares = words_about(text, [match.mention for match in matches], by_place=True)
     for place, match in enumerate(matches):
@@ -65,6 +67,8 @@ def hear_additions(work: Work, text: str) -> str:
     """Take what "add a mug" adds, and return the rest of the text."""
     spans = edits.added_spans(text)
     for start, end in spans:
+        if len(work.draft.picks) >= MOST_NEW_ITEMS:
+            break
         picks = _picks_in(work, text[start:end]) or [Pick(wants=True, quantity=find_quantity(text[start:end]) or 1)]
         for pick in picks:
             _more_of_the_same(work, pick)

@@ -308,3 +308,7 @@ def test_someone_elses_order_cannot_be_picked_as_a_choice(chat):
     chat.say("I want a refund")
     reply = chat.choose("#2001")
     assert ("no order #2001" in reply.text, reply.ask["slot"]) == (True, "order")
+
+
+def test_a_message_adds_only_so_many_items(chat):
+    assert previewed(chat.say("Add a mug to order 1003. " * 150))["lines"] == [line(None, "MUG", 20)]
