@@ -189,6 +189,11 @@ HANDOFF_STRONG_MODEL = env.str("HANDOFF_STRONG_MODEL", "")
 OPENAI_BASE_URL = env.str("OPENAI_BASE_URL", "")
 OPENAI_API_KEY = env.str("OPENAI_API_KEY", "")
 
+STRIPE_API_KEY = "" if DEMO else env.str("STRIPE_API_KEY", "").strip()
+STRIPE_WEBHOOK_SECRET = "" if DEMO else env.str("STRIPE_WEBHOOK_SECRET", "").strip()
+STRIPE_API_BASE = "" if DEMO else env.str("STRIPE_API_BASE", "").rstrip("/")  # Only for a stand-in.
+RECONCILE_SECONDS = env.int("HANDOFF_RECONCILE_SECONDS", 300)
+
 HANDOFF_THREADS = {"quick": env.int("HANDOFF_QUICK_THREADS", 4), "slow": env.int("HANDOFF_SLOW_THREADS", 128)}
 # The handler for each kind of job.
 HANDOFF_JOBS = {
@@ -197,6 +202,7 @@ HANDOFF_JOBS = {
     "approval": "agents.approval_graph.advance_approval",
     "mail": "tickets.mail.outbox.deliver",
     "payout": "tickets.payouts.pay_out",
+    "reconcile": "tickets.payouts.waking.reconcile",
     "suggest": "agents.suggestions.job.suggest",
     "summarise": "agents.llm.history.summarise",
     "embed_articles": "agents.knowledge.vectors.embed_articles",
@@ -208,6 +214,7 @@ HANDOFF_SWEEPS = [
     "tickets.mail.news.mail_unread_news",
     "tickets.mail.outbox.forget_old_letters",
     "tickets.fulfilment.expire_unpaid_orders",
+    "tickets.payouts.waking.start_due_reconciliations",
     "tickets.imports.uploads.discard_stale_uploads",
     "tickets.inbox.triage.wake_snoozed_tickets",
     "agents.sweeper.excuse_unanswered_messages",

@@ -9,6 +9,8 @@ os.environ["HANDOFF_DATA_DIR"] = scratch = tempfile.mkdtemp(prefix="handoff-test
 atexit.register(shutil.rmtree, scratch, ignore_errors=True)
 for name in ("EMAIL_URL", "REDIS_URL", "HANDOFF_DEMO", "HANDOFF_MODEL", "HANDOFF_URL"):
     os.environ.pop(name, None)
+for name in ("STRIPE_API_KEY", "STRIPE_WEBHOOK_SECRET", "STRIPE_API_BASE"):
+    os.environ.pop(name, None)
 
 from console.settings import *  # noqa: E402, F403
 from console.settings import DATA_DIR, DATABASE_URL, DATABASES  # noqa: E402

@@ -20,6 +20,7 @@ from tickets.models.job import Lane
 TURN = "turn"
 APPROVAL = "approval"
 PAYOUT = "payout"
+RECONCILE = "reconcile"
 
 LEASE = timedelta(seconds=15)
 NUDGE = timedelta(seconds=3)

@@ -1,15 +1,16 @@
 from datetime import date, datetime
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Query, Router
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
-from console.api.base import Page, Paging, page_of
+from console.api.base import Page, Paging, caller, page_of
+from tickets.payouts.routing import set_route
 from tickets.shop.errors import NotFound
 from tickets.shop.models import Order, Product, Refund
-from tickets.shop.text import storable
+from tickets.shop.text import Text, storable
 
 router = Router(tags=["shop"])
 
@@ -35,6 +36,8 @@ class RefundOut(Row):
     id: int
     amount: int
     status: Refund.Status
+    held: bool
+    doubt: str
     reference: str
 
 
@@ -52,6 +55,7 @@ class OrderOut(BaseModel):
     status: Order.Status
     on_hold: bool
     route: str
+    payment_reference: str
     placed_at: datetime | None
     currency: str
     discount: int
@@ -64,6 +68,14 @@ class OrderOut(BaseModel):
     lines: list[LineOut]
     refunds: list[RefundOut]
     shipments: list[ShipmentOut]
+
+
+class RouteIn(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    order: Text = Field(max_length=255)
+    route: Literal["manual", "stripe"]
+    payment_reference: Annotated[Text, Field(max_length=255)] | None = None
 
 
 class VariantOut(Row):
@@ -104,6 +116,13 @@ def orders() -> QuerySet[Order]:
     return Order.objects.select_related("customer").prefetch_related("lines", "refunds", "shipments").order_by("pk")
 
 
+def find_order(number: str) -> Order:
+    order = orders().filter(number=storable(number)).first()
+    if order is None:
+        raise NotFound("There is no such order.")
+    return order
+
+
 @router.get("/orders", response=Page[OrderOut])
 def list_orders(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
     return page_of(orders(), paging, order_out)
@@ -111,10 +130,14 @@ def list_orders(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
 
 @router.get("/orders/{path:number}", response=OrderOut)
 def get_order(request: HttpRequest, number: str) -> OrderOut:
-    order = orders().filter(number=storable(number)).first()
-    if order is None:
-        raise NotFound("There is no such order.")
-    return order_out(order)
+    return order_out(find_order(number))
+
+
+@router.post("/refund-routes", response=OrderOut)
+def choose_refund_route(request: HttpRequest, body: RouteIn) -> OrderOut:
+    """Say how an order's refunds are paid. 409 while it has an unpaid one."""
+    set_route(find_order(body.order).pk, caller(request), body.route, body.payment_reference)
+    return order_out(find_order(body.order))
 
 
 @router.get("/products", response=Page[ProductOut])

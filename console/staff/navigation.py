@@ -7,16 +7,17 @@ from django.views.decorators.http import require_POST
 
 from console.staff.access import StaffRequest, go_back, staff_page
 from tickets.models import Approval, Ticket
-from tickets.payouts import refunds_to_pay
+from tickets.payouts import refunds_to_check, refunds_to_pay
 from tickets.shop.models import ShopTask
 from tickets.shop.shipping import orders_to_ship
 
 
 def waiting_counts() -> dict[str, int]:
+    work = (refunds_to_check(), refunds_to_pay(), ShopTask.objects.filter(done_at=None), orders_to_ship())
     return {
         "inbox": Ticket.objects.filter(status=Ticket.Status.OPEN).count(),
         "requests": Approval.objects.filter(status=Approval.Status.PENDING).count(),
-        "work": refunds_to_pay().count() + ShopTask.objects.filter(done_at=None).count() + orders_to_ship().count(),
+        "work": sum(rows.count() for rows in work),
     }
 
 

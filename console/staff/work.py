@@ -19,7 +19,14 @@ from console.staff.shipments import ShipmentForm
 from tickets.approvals.wording import preview_rows
 from tickets.fulfilment import complete_task, orders_to_collect, receive_return, record_payment, ship_order
 from tickets.models import Approval, Role
-from tickets.payouts import mark_refund_failed, mark_refund_sent, refunds_to_pay
+from tickets.payouts import (
+    look_up_later,
+    mark_refund_failed,
+    mark_refund_sent,
+    refunds_to_check,
+    refunds_to_pay,
+    release_refund,
+)
 from tickets.shop.errors import Conflict
 from tickets.shop.models import Order, Refund, Return, ShopTask
 from tickets.shop.orders import with_lines
@@ -32,6 +39,7 @@ class WorkList(NamedTuple):
 
 
 LISTS = {
+    "check": WorkList(gettext_lazy("To check"), lambda: refunds_to_check().select_related("order__customer")),
     "pay": WorkList(gettext_lazy("To pay out"), lambda: refunds_to_pay().select_related("order__customer")),
     "shop": WorkList(
         gettext_lazy("In your shop"), lambda: ShopTask.objects.filter(done_at=None).select_related("order__customer")
@@ -87,6 +95,22 @@ def refund_failed(request: StaffRequest, refund_id: int) -> HttpResponse:
     refund = get_object_or_404(Refund, pk=refund_id)
     mark_refund_failed(refund, request.actor, request.POST.get("why", "")[:2000])
     return _done(request, refund.order)
+
+
+@staff_page(Role.SUPERVISOR)
+@require_POST
+def refund_released(request: StaffRequest, refund_id: int) -> HttpResponse:
+    refund = get_object_or_404(Refund, pk=refund_id)
+    release_refund(refund, request.actor)
+    return _done(request, refund.order)
+
+
+@staff_page()
+@require_POST
+def look_up(request: StaffRequest, order_id: int) -> HttpResponse:
+    look_up_later(get_object_or_404(Order, pk=order_id))
+    messages.success(request, _("Handoff is asking the payment provider. Reload in a moment."))
+    return go_back(request)
 
 
 @staff_page()

@@ -82,7 +82,7 @@ def unanswered_needs(approval: Approval) -> bool:
 
 
 def refund_stage(refund: Refund) -> str:
-    """Approved, sent or failed. Only the customer's bank knows when it has arrived, so that is never claimed."""
+    """Only the customer's bank knows when a refund has arrived, so that is never claimed."""
     about = {"amount": refund, "order": refund.order}
     if refund.waits_for_goods:
         return (
@@ -92,7 +92,10 @@ def refund_stage(refund: Refund) -> str:
         return (
             _("Your refund of %(amount)s for order %(order)s failed. A person will follow up to put it right.") % about
         )
-    if refund.status in (Refund.Status.SUBMITTED, Refund.Status.SETTLED):
+    if refund.status == Refund.Status.SUBMITTED:
+        submitted = _("Your refund of %(amount)s for order %(order)s is with the payment provider.") % about
+        return " ".join([submitted, _("I will tell you when it has been sent.")])
+    if refund.status == Refund.Status.SETTLED:
         sent = _("Your refund of %(amount)s for order %(order)s has been sent. It can take a few days to reach you.")
         reference = _("Reference: %(reference)s") % {"reference": refund.reference} if refund.reference else ""
         return f"{sent % about} {reference}".strip()

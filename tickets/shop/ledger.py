@@ -10,6 +10,7 @@ from tickets.shop.errors import Conflict, Refusal
 from tickets.shop.models import Order, Payment, Refund, Return
 from tickets.shop.money import format_money
 from tickets.shop.orders import save_change
+from tickets.shop.routes.base import Transfer
 
 Status = Refund.Status
 
@@ -42,6 +43,10 @@ def move_refund(refund: Refund, status: str, *, reference: str = "", failure: st
         status=status,
         reference=reference or refund.reference,
         failure=failure,
+        held=False,
+        doubt="",
+        doubt_detail="",
+        unexplained=F("unexplained") if sent else False,
         sent_at=refund.sent_at or (timezone.now() if sent else None),
     )
     refund.refresh_from_db()
@@ -54,8 +59,55 @@ def move_refund(refund: Refund, status: str, *, reference: str = "", failure: st
 
 
 def payable_refunds() -> QuerySet[Refund]:
-    """Refunds that are approved and have no goods to wait for."""
-    return Refund.objects.filter(Q(awaits=None) | Q(awaits__received_at__isnull=False), status=Status.RESERVED)
+    """Refunds that are approved and wait for neither goods nor a review."""
+    goods_are_in = Q(awaits=None) | Q(awaits__received_at__isnull=False)
+    return Refund.objects.filter(goods_are_in, status=Status.RESERVED, held=False)
+
+
+def count_outside_refund(order: Order, transfer: Transfer, amount: int) -> bool:
+    """Make the ledger count this much of a provider's refund as made outside Handoff. Returns whether that is news.
+
+    Refunds never exceed what was paid, so a part that has no room is counted once a waiting refund gives way.
+    """
+    row = order.refunds.filter(imported=True, provider_id=transfer.id).first() or Refund(
+        order=order,
+        amount=0,
+        status=transfer.status,
+        imported=True,
+        reference=transfer.id,
+        provider_id=transfer.id,
+        unexplained=bool(transfer.key),
+        created_at=transfer.made_at,
+        sent_at=transfer.made_at,
+    )
+    if row.amount == amount or row.status == Status.FAILED:
+        return False
+    stated = _take_from_imports(order, amount - row.amount)
+    missing = amount - row.amount - stated
+    added = min(missing, order.refundable_amount)
+    _resize(row, row.amount + stated + added)
+    if added:
+        order.refunded, order.version = order.refunded + added, order.version + 1
+        order.save(update_fields=["refunded", "version"])
+    return missing > 0
+
+
+def _take_from_imports(order: Order, amount: int) -> int:
+    """A file states only the sum that its shop has refunded, which includes what went through the provider."""
+    taken = 0
+    for row in order.refunds.filter(imported=True, reference="").exclude(status=Status.FAILED):
+        if (part := min(row.amount, amount - taken)) > 0:
+            _resize(row, row.amount - part)
+            taken += part
+    return taken
+
+
+def _resize(row: Refund, amount: int) -> None:
+    row.amount = amount
+    if amount:
+        row.save()
+    elif row.pk:
+        row.delete()
 
 
 def add_payment(order: Order, amount: int, reference: str) -> Payment:

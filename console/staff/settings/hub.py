@@ -36,6 +36,7 @@ SECTIONS = {
         Page("staff:embed", _("Chat on your site"), _("The script tag, colour and customers' sign-in.")),
         Page("staff:imports", _("Imports"), _("Orders and products from a file.")),
         Page("staff:mail", _("Outgoing email"), _("The mail server, and mail that could not be sent.")),
+        Page("staff:stripe", _("Stripe"), _("Have approved refunds paid automatically.")),
         Page("staff:tokens", _("API tokens"), _("Access for your own programs.")),
     ],
     _("System"): [

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from console.staff.settings import hub, mail, status, team, tokens
+from console.staff.settings import hub, mail, status, stripe, team, tokens
 
 urlpatterns = [
     path("", hub.hub, name="settings"),
@@ -15,6 +15,9 @@ urlpatterns = [
     path("mail/", mail.mail, name="mail"),
     path("mail/test", mail.send_test, name="send_test_mail"),
     path("mail/clear", mail.clear_failures, name="clear_failed_mail"),
+    path("stripe/", stripe.stripe, name="stripe"),
+    path("stripe/use", stripe.choose, name="use_stripe"),
+    path("stripe/check", stripe.check, name="check_stripe"),
     path("status/", status.status, name="status"),
     path("jobs/<int:job_id>/retry", status.retry, name="retry_job"),
 ]

@@ -49,6 +49,18 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Reconciliation',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('route', models.CharField(choices=[('manual', 'Paid by staff'), ('sandbox', 'Play money'), ('stripe', 'Stripe')], max_length=20, unique=True)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('due_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('read_at', models.DateTimeField(null=True)),
+                ('problem', models.TextField(blank=True)),
+                ('webhook_at', models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Shop',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -64,6 +76,7 @@ class Migration(migrations.Migration):
                 ('return_instructions', models.TextField(blank=True, help_text='Sent with every return. If empty, staff get a ticket instead.', verbose_name='how to return goods')),
                 ('return_instructions_zh', models.TextField(blank=True, verbose_name='how to return goods, in Chinese')),
                 ('refunds_wait_for_goods', models.BooleanField(default=False, help_text='Pay an approved refund only once its return is marked as received.', verbose_name='refunds wait for the goods')),
+                ('refunds_by_stripe', models.BooleanField(default=False, editable=False)),
             ],
             options={
                 'verbose_name': 'shop settings',
@@ -77,7 +90,7 @@ class Migration(migrations.Migration):
                 ('number', models.CharField(max_length=100, unique=True, verbose_name='number')),
                 ('status', models.CharField(choices=[('unpaid', 'Awaiting payment'), ('paid', 'Being prepared'), ('shipped', 'Shipped'), ('delivered', 'Delivered'), ('cancelled', 'Cancelled')], max_length=10, verbose_name='status')),
                 ('source', models.CharField(choices=[('handoff', 'Placed in Handoff'), ('import', 'Imported')], default='handoff', max_length=20, verbose_name='source')),
-                ('route', models.CharField(choices=[('manual', 'Paid by staff'), ('sandbox', 'Play money')], default='manual', max_length=20, verbose_name='refund route')),
+                ('route', models.CharField(choices=[('manual', 'Paid by staff'), ('sandbox', 'Play money'), ('stripe', 'Stripe')], default='manual', max_length=20, verbose_name='refund route')),
                 ('payment_reference', models.CharField(blank=True, max_length=255, verbose_name='payment reference')),
                 ('address', models.JSONField(blank=True, default=dict, verbose_name='address')),
                 ('placed_at', models.DateTimeField(blank=True, null=True, verbose_name='placed')),
@@ -130,6 +143,13 @@ class Migration(migrations.Migration):
                 ('imported', models.BooleanField(default=False, editable=False)),
                 ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, null=True, verbose_name='approved')),
                 ('sent_at', models.DateTimeField(blank=True, null=True, verbose_name='sent')),
+                ('held', models.BooleanField(db_index=True, default=False, verbose_name='held for review')),
+                ('doubt', models.CharField(blank=True, choices=[('restored', 'A backup was restored. This may have been paid since the backup was made.'), ('duplicate', 'The payment has another refund, which may be for the same thing.'), ('too_large', 'This is more than is left of the payment.'), ('disputed', 'The payment is disputed. Refunding it could pay the customer twice.'), ('wrong_payment', 'The payment has another amount or currency, or is on another order too.'), ('no_payment', 'The payment provider cannot find the payment.'), ('declined', 'The payment provider refused this refund.'), ('unconfirmed', 'The payment provider cannot say whether it paid. Look in its dashboard.'), ('no_access', "The payment provider does not accept Handoff's key. Handoff keeps trying."), ('no_answer', 'The payment provider has not answered. Handoff keeps trying.'), ('needs_customer', "The payment provider is waiting for the customer's bank details.")], db_index=True, max_length=20)),
+                ('doubt_detail', models.TextField(blank=True)),
+                ('tried_at', models.DateTimeField(editable=False, null=True)),
+                ('spent_keys', models.PositiveSmallIntegerField(default=0, editable=False)),
+                ('provider_id', models.CharField(blank=True, editable=False, max_length=255)),
+                ('unexplained', models.BooleanField(default=False, editable=False)),
                 ('order', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='refunds', to='shop.order', verbose_name='order')),
             ],
             options={
@@ -266,6 +286,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='order',
             index=models.Index(models.Func('placed_at', output_field=models.DateTimeField(), template="COALESCE(%(expressions)s, '1970-01-01')"), models.F('id'), condition=models.Q(('refunded__gt', 0)), name='orders_refunded'),
+        ),
+        migrations.AddIndex(
+            model_name='order',
+            index=models.Index(condition=models.Q(('route', 'stripe')), fields=['payment_reference'], name='orders_by_stripe_payment'),
         ),
         migrations.AddConstraint(
             model_name='order',

@@ -1,7 +1,7 @@
 from tickets.shop.models.catalogue import Product, Variant
 from tickets.shop.models.customer import Customer
 from tickets.shop.models.followups import Return, ShopTask
-from tickets.shop.models.ledger import Payment, Refund, RefundShare
+from tickets.shop.models.ledger import Payment, Reconciliation, Refund, RefundShare
 from tickets.shop.models.order import Order, OrderLine, Shipment
 from tickets.shop.models.shop import Shop, Singleton
 
@@ -11,6 +11,7 @@ __all__ = [
     "OrderLine",
     "Payment",
     "Product",
+    "Reconciliation",
     "Refund",
     "RefundShare",
     "Return",

@@ -26,6 +26,7 @@ class Order(models.Model):
 
         MANUAL = "manual", _("Paid by staff")
         SANDBOX = "sandbox", _("Play money")
+        STRIPE = "stripe", "Stripe"
 
     class Source(models.TextChoices):
         HANDOFF = "handoff", _("Placed in Handoff")
@@ -77,6 +78,7 @@ class Order(models.Model):
             models.Index("status", PLACED, "id", name="orders_by_status"),
             models.Index(PLACED, "id", condition=Q(on_hold=True), name="orders_on_hold"),
             models.Index(PLACED, "id", condition=Q(refunded__gt=0), name="orders_refunded"),
+            models.Index(fields=["payment_reference"], condition=Q(route="stripe"), name="orders_by_stripe_payment"),
         ]
 
     def __str__(self) -> str:

@@ -73,6 +73,8 @@ class Shop(Singleton):
         default=False,
         help_text=_("Pay an approved refund only once its return is marked as received."),
     )
+    # Whether an imported order that was paid through Stripe is put on that route.
+    refunds_by_stripe = models.BooleanField(default=False, editable=False)
 
     class Meta:
         verbose_name = verbose_name_plural = _("shop settings")

@@ -112,6 +112,8 @@ class Merge:
             elif address != order.address:
                 self.notes.add(Note.ADDRESS)
         facts = {fact: getattr(record, fact) for fact in ("payment_reference", "placed_at", "delivered_at")}
+        if order.route == Order.Route.STRIPE:  # The reference says whose card is refunded, so no file may change it.
+            del facts["payment_reference"]
         only_gaps = self.is_behind or order.changed_at
         self.changes.fill(order, **{f: new for f, new in facts.items() if not (only_gaps and getattr(order, f))})
 

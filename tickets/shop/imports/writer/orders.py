@@ -6,7 +6,8 @@ from tickets.shop.imports.summary import Note, Summary
 from tickets.shop.imports.writer.changes import Changes, writing
 from tickets.shop.imports.writer.lines import Catalogue, build_lines
 from tickets.shop.imports.writer.merge import Merge, charges, digest, imported_refund, marks
-from tickets.shop.models import Customer, Order, OrderLine, Refund, Shipment
+from tickets.shop.models import Customer, Order, OrderLine, Refund, Shipment, Shop
+from tickets.shop.routes.stripe import is_stripe_payment
 
 
 def write_orders(
@@ -43,6 +44,7 @@ class _Batch:
     def __init__(self, records: list[OrderRecord], summary: Summary, *, lock: bool) -> None:
         self.records, self.summary, self.changes = records, summary, Changes()
         self.changed: list[int] = []
+        self.refunds_by_stripe = Shop.load().refunds_by_stripe
         customers = Customer.objects.filter(email__in={record.email for record in records}).order_by("pk")
         orders = Order.objects.filter(number__in=[record.number for record in records]).order_by("pk")
         if lock:  # Customers before orders, as everywhere, so that no two writers wait for each other.
@@ -59,7 +61,7 @@ class _Batch:
             customer=self._customer(record),
             status=record.status,
             source=source,
-            route=route,
+            route=self._route(route, record.payment_reference),
             payment_reference=record.payment_reference,
             address=record.address.model_dump() if record.address else {},
             placed_at=record.placed_at,
@@ -87,13 +89,20 @@ class _Batch:
         merge = Merge(order, record, build_lines(record, self.catalogue), self.changes)
         is_news = order.imported.get("record") != record_digest and not merge.is_behind
         customer = self._customer(record, correct=is_news)
+        reference = order.payment_reference
         if merge.run(customer, record_digest):
+            if order.payment_reference != reference and not any(r.status in Refund.OPEN for r in order.refunds.all()):
+                self.changes.set(order, route=self._route(order.route, order.payment_reference))
             self.changed.append(order.pk)
             self.summary.orders.add("updated")
         else:
             self.summary.orders.add("unchanged")
         for note in merge.notes:
             self.summary.note(note, order.number)
+
+    def _route(self, route: str, reference: str) -> str:
+        by_stripe = self.refunds_by_stripe and route == Order.Route.MANUAL and is_stripe_payment(reference)
+        return Order.Route.STRIPE if by_stripe else route
 
     def _customer(self, record: OrderRecord, *, correct: bool = False) -> Customer | None:
         """A new order only fills gaps in what is known of its customer. A corrected one corrects it."""

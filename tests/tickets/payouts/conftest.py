@@ -1,0 +1,1 @@
+from tests.support.stripe_shop import payment, stripe  # noqa: F401
