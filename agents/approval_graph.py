@@ -4,7 +4,6 @@ It is apart from the chat's graph, because new input on a paused thread would di
 """
 
 import logging
-import sqlite3
 from typing import Any, Literal, TypedDict
 
 from django.db import InterfaceError, OperationalError
@@ -13,7 +12,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import Command, interrupt
 
-from agents.checkpoints import open_checkpoints
+from agents.checkpoints import FAULTS, open_checkpoints
 from tickets.approvals.apply import apply_approval, fail_approval, report_outcome
 from tickets.approvals.states import find_approval
 from tickets.models import Approval, Job
@@ -87,7 +86,7 @@ def _advance(approval: Approval) -> None:
     try:
         with open_checkpoints() as checkpoints:
             _run(approval, checkpoints)
-    except sqlite3.Error:
+    except FAULTS:
         logger.exception("The checkpoints cannot be used; approval %s goes on from its row", approval.pk)
         graph.invoke({"approval": approval.pk, "status": ""})
 

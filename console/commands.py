@@ -1,5 +1,7 @@
 """What Handoff's own commands share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -8,13 +10,24 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from tickets.postgres import alone
 from tickets.shop.errors import Refusal
 from tickets.team.first_owner import owner_link
 from tickets.team.members import has_owner
 
 
+@contextmanager
+def _migrating_alone() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with FileLock(settings.DATA_DIR / "migrate.lock"):
+            yield
+    else:
+        with connection.kept() as session, alone(session, "migrate"):  # type: ignore[attr-defined]
+            yield
+
+
 def migrate() -> None:
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
+    with _migrating_alone():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)

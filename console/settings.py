@@ -8,6 +8,7 @@ import platformdirs
 from csp.constants import NONE, SELF
 
 from console.data_folder import compiled_locale, open_folder, secret_key
+from console.database_url import postgres_settings
 from console.mail_server import mail_settings
 
 django_stubs_ext.monkeypatch()  # Lets `ModelAdmin[Order]` and the like be written at run time.
@@ -152,7 +153,7 @@ TIME_ZONE = "UTC"
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url_config(DATABASE_URL)
+    "default": postgres_settings(DATABASE_URL, env.int("HANDOFF_DATABASE_CONNECTIONS", 10))
     if DATABASE_URL
     else {
         "ENGINE": "console.sqlite",
@@ -222,7 +223,7 @@ HANDOFF_SWEEPS = [
     "tickets.identity.sessions.forget_expired_sessions",
 ]
 # What a worker loads before it takes work.
-HANDOFF_WARM_UP = ["agents.graph.warm_up", "agents.llm.server.warm_up"]
+HANDOFF_WARM_UP = ["agents.checkpoints.prepare_checkpoints", "agents.graph.warm_up", "agents.llm.server.warm_up"]
 # Who answers customers. Of two that answer the same intent, the later one has it.
 HANDOFF_SPECIALISTS = [
     "agents.specialists.fallback.Fallback",

@@ -8,6 +8,7 @@ from hypothesis import settings as hypothesis_settings
 from tests.support.desk import LiveDesk
 from tests.support.mail import MailServer, use_mail_server
 from tests.support.model_server import model  # noqa: F401
+from tests.support.postgres import PostgresServer
 from tests.support.programs import redis_server, require_program
 from tests.support.shop import make_shop
 
@@ -42,6 +43,13 @@ def redis_url():
         yield url
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    """One server for every test that starts a desk of its own. Each takes a `new_database()`."""
+    with PostgresServer() as server:
+        yield server
+
+
 @pytest.fixture(scope="module")
 def live_desk(tmp_path_factory):
     """`handoff up` on the shared test shop, for all the tests of a file."""
@@ -72,3 +80,10 @@ def django_db_setup(django_db_setup):
             *flush(*args, **options),
             guard,
         ]
+        yield
+    else:
+        from agents.checkpoints import checkpoint_pool, prepare_checkpoints
+
+        prepare_checkpoints()
+        yield
+        checkpoint_pool().close()

@@ -1,4 +1,4 @@
-"""The product's own settings, on a scratch data folder. Set DATABASE_URL to run the tests on PostgreSQL."""
+"""The product's own settings, on a scratch data folder. `--postgres` sets DATABASE_URL."""
 
 import atexit
 import os

@@ -1,9 +1,10 @@
 import pytest
 from django.conf import settings
+from django.db import connection
 from langgraph.types import Command
 
 from agents.approval_graph import MAX_ATTEMPTS, graph, thread_of
-from agents.checkpoints import open_checkpoints
+from agents.checkpoints import checkpoint_pool, open_checkpoints
 from tests.support.work import approve, last_words, propose, run_jobs
 from tickets.models import Ticket
 from tickets.shop.actions import changes
@@ -39,6 +40,9 @@ def test_resuming_the_thread_authorises_nothing(approval):
 
 @pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_bytes(b"junk" * 2000)])
 def test_the_row_is_enough_when_the_checkpoints_are_lost(shop, approval, damage):
+    if connection.vendor == "postgresql":
+        with checkpoint_pool().connection() as checkpoints:
+            checkpoints.execute("DELETE FROM checkpoints")
     for path in checkpoint_files():
         damage(path)
     try:

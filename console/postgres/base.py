@@ -1,0 +1,88 @@
+"""A thread has a connection only for as long as a cursor or a transaction is open.
+
+Django would leave it with the thread until the request or job ends. Then a hundred turns waiting on a model, or a
+hundred long polls, would need a hundred connections. State set on a session does not last, except inside `kept()`.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db.backends.base.base import NO_DB_ALIAS
+from django.db.backends.postgresql import base
+from django.db.backends.utils import CursorWrapper
+
+from tickets.postgres import Pool
+
+
+class GivesBack(CursorWrapper):
+    def close(self) -> None:
+        try:
+            self.cursor.close()
+        finally:
+            self.db.release(self)
+
+
+class DebugGivesBack(GivesBack, base.CursorDebugWrapper):
+    pass
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    _connection_pools: dict[str, Pool] = {}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.holders: set[object] = set()
+
+    @property
+    def pool(self) -> Pool | None:
+        if self.alias == NO_DB_ALIAS:
+            return None
+        if self.alias not in self._connection_pools:
+            pool = Pool(self.get_connection_params(), self.settings_dict["POOL_SIZE"], self._configure_connection)  # type: ignore[attr-defined]
+            self._connection_pools.setdefault(self.alias, pool)
+        return self._connection_pools[self.alias]
+
+    @contextmanager
+    def kept(self) -> Iterator[Any]:
+        """Stay on one connection, which this gives as psycopg's own."""
+        self.ensure_connection()
+        self.holders.add(holder := object())
+        try:
+            yield self.connection
+        finally:
+            self.release(holder)
+
+    def release(self, holder: object = None) -> None:
+        self.holders.discard(holder)
+        if self.autocommit and not self.holders and not self.in_atomic_block:
+            self.close()
+
+    def connect(self) -> None:
+        self.holders = {self}  # Connecting sets autocommit, which is also how a transaction ends.
+        super().connect()
+        self.holders.clear()
+
+    def get_autocommit(self) -> bool:
+        return self.autocommit if self.connection else not self.in_atomic_block
+
+    def set_autocommit(self, autocommit: bool, *args: Any, **kwargs: Any) -> None:
+        if autocommit and self.connection is None:  # A transaction has ended by losing its connection.
+            return
+        super().set_autocommit(autocommit, *args, **kwargs)
+        self.release()
+
+    def run_and_clear_commit_hooks(self) -> None:
+        """They may wait on Redis."""
+        hooks = self.run_on_commit
+        self.release()
+        self.run_on_commit = hooks
+        super().run_and_clear_commit_hooks()
+
+    def make_cursor(self, cursor: Any) -> Any:
+        self.holders.add(wrapper := GivesBack(cursor, self))
+        return wrapper
+
+    def make_debug_cursor(self, cursor: Any) -> Any:
+        self.holders.add(wrapper := DebugGivesBack(cursor, self))
+        return wrapper
