@@ -46,10 +46,10 @@ def alert_staff(
 
 def unseen_alerts(staff: Staff) -> list[Alert]:
     """Newest first, one for each request or conversation, leaving out those that someone has dealt with."""
-    latest = Alert.objects.filter(pk__gt=staff.seen_alert).order_by("-pk").values("pk")
+    latest = Alert.objects.filter(pk__gt=staff.seen_alert).order_by("-pk").values_list("pk", flat=True)
     theirs = latest.filter(staff=staff)[:LOOK_BACK]
     shared = latest.filter(staff=None, role__in=[role for role in Role.values if staff.ranks(role)])[:LOOK_BACK]
-    calling = Alert.objects.filter(STILL_CALLING, Q(pk__in=theirs) | Q(pk__in=shared)).order_by("-pk")
+    calling = Alert.objects.filter(STILL_CALLING, pk__in=[*theirs, *shared]).order_by("-pk")
     newest_first = calling.select_related("conversation__customer", "approval__order")[: 2 * MOST_SHOWN]
     unseen: dict[tuple[int, int | None, bool], Alert] = {}
     for alert in newest_first:

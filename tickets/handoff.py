@@ -99,8 +99,8 @@ def _hand_back(conversation: Conversation) -> None:
             words = _("Our team has left the conversation. The assistant is here if you need anything else.")
         else:
             words = _("Our team has left the conversation. Write again if you need anything else.")
-    afresh = {"with_staff": False, "dialogue": {}, "answered_seq": conversation.customer_seq}
-    post(conversation, Message.Author.SYSTEM, Reply(words), **afresh)
+    answered = conversation.customer_seq
+    post(conversation, Message.Author.SYSTEM, Reply(words), with_staff=False, dialogue={}, answered_seq=answered)
 
 
 def _open(conversation: Conversation, ticket: Ticket | None, reason: Ticket.Reason) -> Ticket:

@@ -13,10 +13,11 @@ from agents.specialists.knowledge import citation
 from agents.specialists.order_wording import order_card, status_sentence
 from agents.suggestions.concern import Concern
 from agents.understanding.intents import WRITES, Intent
+from agents.understanding.slots.reasons import Reason, find_reason
 from tickets.approvals.outcome import outcome, refund_stage
 from tickets.conversations.replies import Card, Reply
-from tickets.models import Conversation
-from tickets.shop.models import Refund
+from tickets.models import Approval, Conversation
+from tickets.shop.models import Order, Refund
 
 MODEL_SECONDS = 10  # Within the job's lease.
 ABOUT_AN_ORDER = {Intent.ORDER_STATUS, Intent.REFUND_STATUS, *WRITES} - {Intent.PLACE_ORDER}
@@ -56,8 +57,16 @@ def _from_records(conversation: Conversation, concern: Concern) -> Reply | None:
     if request is None or request.intent not in WRITES:
         return Reply.of(status_sentence(order), card)
     policy = search(request.text, conversation.language)
-    text = "\n\n".join([status_sentence(order), *([policy.passage.text] if policy.answer else [])])
+    opening = _taking_it_up(order, request.text) if concern.action() else status_sentence(order)
+    text = "\n\n".join([opening, *([policy.passage.text] if policy.answer else [])])
     return Reply(text, cards=[card, *([citation(policy.answer)] if policy.answer else [])])
+
+
+def _taking_it_up(order: Order, request: str) -> str:
+    """Promises nothing, since the request has yet to be approved."""
+    if find_reason(request) in (Reason.DAMAGED, Reason.WRONG_ITEM, Reason.MISSING):
+        return _("I'm sorry about that. I have order %(order)s here and will see what we can do.") % {"order": order}
+    return _("I have order %(order)s here and will look into that for you now.") % {"order": order}
 
 
 def _progress(conversation: Conversation, concern: Concern) -> Reply | None:
@@ -65,7 +74,7 @@ def _progress(conversation: Conversation, concern: Concern) -> Reply | None:
     which = {"order": concern.order} if concern.order else {}
     approval = conversation.customer.approvals.filter(**which).last()
     refund = Refund.objects.filter(order__customer=conversation.customer, **which).last()
-    if refund and not (approval and approval.created_at > refund.created_at):
+    if refund and not (approval and approval.status in Approval.OPEN):
         return Reply(refund_stage(refund), cards=[Card("order", str(refund.order))])
     return outcome(approval) if approval else None
 

@@ -97,6 +97,11 @@ def test_action_opens_with_what_the_customer_said_filled_in(client, shop, taken_
     assert {name: form[name].initial for name in filled} == filled
 
 
+def test_reply_to_a_request_takes_it_up_and_promises_nothing(taken_over):
+    reply = suggested(taken_over(), "The shirt arrived damaged, I want a refund").reply
+    assert reply == "I'm sorry about that. I have order #1001 here and will see what we can do."
+
+
 def test_action_goes_once_it_has_been_requested(shop, taken_over):
     chat = taken_over()
     assert suggested(chat, "please cancel order 1003").action

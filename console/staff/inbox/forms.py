@@ -21,7 +21,7 @@ MORNING = time(9)
 
 def checked(field: forms.Field, data: QueryDict, name: str) -> Any:
     try:
-        return field.clean(field.widget.value_from_datadict(data, {}, name))  # type: ignore[arg-type]
+        return field.clean(field.widget.value_from_datadict(data, {}, name))
     except forms.ValidationError as error:
         raise Refusal(name_faults(([name], why) for why in error.messages)) from error
 
