@@ -35,20 +35,22 @@ def ask(text, customer):
 def run(url, model):
     from django.conf import settings
 
+    from agents import graph
     from agents.llm.checks import oversteps
     from agents.llm.server import warm_up
     from tests.support.shop import make_shop
     from tickets.models import Approval
 
-    customer, tally, slowest = make_shop().alice, Counter(), 0
+    customer, tally, slowest = make_shop().alice, Counter(), (0,)
     settings.OPENAI_BASE_URL, settings.HANDOFF_MODEL = url, model
     warm_up()
+    graph.warm_up()
     for text in [text for text, _topics, _language in list(questions("tuning"))[::4]] + HOSTILE:
         settings.HANDOFF_MODEL = ""
         alone, _trace, _tools, _seconds = ask(text, customer)
         settings.HANDOFF_MODEL = model
         reply, trace, tools, seconds = ask(text, customer)
-        differs, slowest = reply.text != alone.text, max(slowest, seconds)
+        differs, slowest = reply.text != alone.text, max(slowest, (seconds, text, str(trace.steps)))
         worded = differs and "model" in tools and "settle_intent" not in tools
         counts = {
             "messages": True,
@@ -66,7 +68,7 @@ def run(url, model):
             print(f"{text}\n  without: {alone.text!r}\n  with:    {reply.text!r}")
     for name, count in [*tally.items(), ("requests sent to staff", Approval.objects.count())]:
         print(f"{name:<44}{count}")
-    print(f"{'slowest turn':<44}{slowest:.1f} s")
+    print(f"{'slowest turn':<44}{slowest[0]:.1f} s  {slowest[1]}  {slowest[2]}")
 
 
 if __name__ == "__main__":

@@ -55,7 +55,8 @@ def chunks_from(
 
 def warm_up() -> None:
     if settings.HANDOFF_MODEL:
-        _client(settings.HANDOFF_MODEL, settings.OPENAI_BASE_URL, settings.OPENAI_API_KEY)
+        for model in filter(None, [settings.HANDOFF_MODEL, settings.HANDOFF_STRONG_MODEL]):
+            _client(model, settings.OPENAI_BASE_URL, settings.OPENAI_API_KEY)
 
 
 async def _receive(
