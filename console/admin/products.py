@@ -43,8 +43,8 @@ class VariantForm(PricedForm[Variant]):
             return now
         shown = self["stock"].html_initial_name
         if typed != now and self.fields["stock"].has_changed(now, self.data.get(shown)):
-            self.data = self.data.copy()
-            self.data[shown] = "" if now is None else now  # type: ignore[index]
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data[shown] = "" if now is None else now
             raise forms.ValidationError(
                 _("Stock has moved to %(stock)s since you opened this page. Check your figure and save again."),
                 params={"stock": "—" if now is None else now},
