@@ -21,6 +21,7 @@ def run_job(task: str, subject: int, lane: str) -> None:
     from tickets import jobs  # This module is imported before Django's apps are ready.
 
     try:
-        jobs.run(task, subject, lane, import_string(settings.HANDOFF_JOBS[task]))
+        # Looked up inside the job, so that a task with no handler fails, and waits, like any other.
+        jobs.run(task, subject, lane, lambda job: import_string(settings.HANDOFF_JOBS[task])(job))
     finally:
         close_old_connections()

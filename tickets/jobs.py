@@ -5,15 +5,17 @@ worker that is merely slow, so handlers guard their own writes and must be safe 
 """
 
 import logging
+import random
 import secrets
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from celery import current_app
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from tickets.faults import error_kind
 from tickets.models import Job
 from tickets.models.job import Lane
 
@@ -25,6 +27,9 @@ RECONCILE = "reconcile"
 LEASE = timedelta(seconds=15)
 NUDGE = timedelta(seconds=3)
 LONGEST_RETRY_WAIT = 300
+# Seconds of rest after each try in a row that lost its worker. The job itself may be what kills them.
+RESTS = (0, 2, 4, 8, 60, 600, 3600)
+WORKER_LOST = "WorkerLost"
 
 logger = logging.getLogger(__name__)
 
@@ -56,8 +61,9 @@ def run(task: str, subject: int, lane: str, handler: Callable[[Job], None]) -> N
             finish(job)
     except NeedsSlowLane:
         _release(job, Lane.SLOW, attempts=job.attempts - 1)
-    except Exception:
+    except Exception as error:
         logger.exception("%s failed on attempt %s", job, job.attempts)
+        _held(job).update(error=error_kind(error)[:200])
         retry_in(job, timedelta(seconds=min(2 ** min(job.attempts - 1, 10), LONGEST_RETRY_WAIT)))
 
 
@@ -70,13 +76,13 @@ def finish(job: Job, *, again: Lane | None = None) -> None:
 
 def retry_in(job: Job, wait: timedelta) -> None:
     """Leave a job for the sweeper to wake later."""
-    _held(job).update(lease=None, leased_until=None, due_at=timezone.now() + wait)
+    _held(job).update(lease=None, leased_until=None, crashes=0, due_at=timezone.now() + wait)
     job.lease = None
 
 
-def renew(job: Job) -> bool:
+def renew(job: Job, lease: timedelta = LEASE) -> bool:
     """Keep a long job's lease. False means that another worker has taken it."""
-    return bool(_held(job).update(leased_until=timezone.now() + LEASE))
+    return bool(_held(job).update(leased_until=timezone.now() + lease))
 
 
 def wake_stale_jobs() -> None:
@@ -90,7 +96,8 @@ def wake_stale_jobs() -> None:
 
 def reclaim_all() -> None:
     """For the only process of an embedded desk, at its start: whoever held a lease is gone."""
-    Job.objects.update(lease=None, leased_until=None, due_at=timezone.now())
+    Job.objects.exclude(lease=None).update(leased_until=None)
+    Job.objects.update(due_at=timezone.now())
 
 
 def failing_jobs() -> QuerySet[Job]:
@@ -99,7 +106,7 @@ def failing_jobs() -> QuerySet[Job]:
 
 
 def retry_now(job_id: int) -> None:
-    Job.objects.filter(pk=job_id).update(due_at=timezone.now())
+    Job.objects.filter(pk=job_id, lease=None).update(leased_until=None, due_at=timezone.now())
 
 
 def _free(now: datetime) -> QuerySet[Job]:
@@ -111,15 +118,25 @@ def _held(job: Job) -> QuerySet[Job]:
 
 
 def _claim(task: str, subject: int, lane: str) -> Job | None:
-    now, lease = timezone.now(), secrets.randbits(62)
-    claimed = (
-        _free(now)
-        .filter(task=task, subject=subject, lane=lane)
-        .update(lease=lease, leased_until=now + LEASE, attempts=F("attempts") + 1)
-    )
-    return Job.objects.filter(task=task, subject=subject, lease=lease).first() if claimed else None
+    now = timezone.now()
+    free = _free(now).filter(task=task, subject=subject, lane=lane)
+    if (job := free.first()) is None:
+        return None
+    as_read = free.filter(pk=job.pk, lease=job.lease, attempts=job.attempts)
+    if job.lease is not None:
+        job.crashes, job.error = job.crashes + 1, WORKER_LOST
+        if rest := RESTS[min(job.crashes, len(RESTS)) - 1]:
+            # Chance parts it from the jobs that died beside it. A lease that nobody holds keeps every worker off.
+            until = now + timedelta(seconds=rest * random.uniform(0.5, 1))
+            as_read.update(lease=None, leased_until=until, due_at=until, crashes=job.crashes, error=job.error)
+            return None
+    job.lease, job.leased_until, job.attempts = secrets.randbits(62), now + LEASE, job.attempts + 1
+    fields = ("lease", "leased_until", "attempts", "crashes", "error")
+    return job if as_read.update(**{field: getattr(job, field) for field in fields}) else None
 
 
 def _release(job: Job, lane: str, attempts: int) -> None:
-    if _held(job).update(lease=None, leased_until=None, lane=lane, attempts=attempts, due_at=timezone.now() + NUDGE):
+    afresh = {} if attempts else {"crashes": 0, "error": ""}
+    due_at = timezone.now() + NUDGE
+    if _held(job).update(lease=None, leased_until=None, lane=lane, attempts=attempts, due_at=due_at, **afresh):
         transaction.on_commit(lambda: wake(job.task, job.subject, lane))

@@ -20,6 +20,9 @@ class Job(models.Model):
     lease = models.BigIntegerField(null=True)
     leased_until = models.DateTimeField(null=True)
     attempts = models.PositiveIntegerField(default=0)
+    # How many tries in a row have ended with their worker gone, and the kind of the latest failure.
+    crashes = models.PositiveIntegerField(default=0)
+    error = models.CharField(max_length=200, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     # When the sweeper wakes a worker for it, if it is still here.
     due_at = models.DateTimeField()
