@@ -27,12 +27,20 @@ def serve_web(host: str, port: int, ready: Callable[[], None] = lambda: None) ->
 
     from agents.sweeper import start_sweeper
     from console.asgi import application
+    from console.limited_requests import limit_bodies
+    from console.seats import raise_open_files_limit
     from tickets import events
 
+    def prepare() -> None:
+        limit_bodies(server.http_factory)
+        ready()
+
+    raise_open_files_limit()
     events.use_loop(twisted_loop)
     sweeper = start_sweeper()
     endpoints = [f"{endpoint}:backlog=1024" for endpoint in build_endpoint_description_strings(host=host, port=port)]
-    Server(application, endpoints, ready_callable=ready, websocket_max_message_size=MAX_FRAME).run()
+    server = Server(application, endpoints, ready_callable=prepare, websocket_max_message_size=MAX_FRAME)
+    server.run()
     sweeper.stop()
 
 

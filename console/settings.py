@@ -9,6 +9,7 @@ from csp.constants import NONE, SELF
 
 from console.data_folder import compiled_locale, open_folder, secret_key
 from console.database_url import postgres_settings
+from console.logs import logging_settings
 from console.mail_server import mail_settings
 
 django_stubs_ext.monkeypatch()  # Lets `ModelAdmin[Order]` and the like be written at run time.
@@ -39,11 +40,12 @@ if HTTPS:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
-    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = True
     # Browsers' preload list binds a whole domain for years, which is not a support desk's to decide.
     SILENCED_SYSTEM_CHECKS = ["security.W021"]
+MAX_SOCKETS = env.int("HANDOFF_MAX_SOCKETS", 5000)  # Customers' sockets, in each web process.
 SESSION_COOKIE_NAME = "handoff_demo_session" if DEMO else "handoff_session"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -245,11 +247,4 @@ HANDOFF_ACTIONS = [
     "tickets.shop.actions.PlaceOrder",
 ]
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": env.str("HANDOFF_LOG_LEVEL", "WARNING")},
-    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
-}
+LOGGING = logging_settings(env.str("HANDOFF_LOG_LEVEL", "WARNING"), env.str("HANDOFF_LOG_FORMAT", "text"))

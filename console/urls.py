@@ -6,10 +6,12 @@ from console.api import api
 from console.articles import article
 from console.demo.page import demo_page
 from console.health import healthz
+from console.metrics import metrics
 from console.webhooks import stripe_webhook
 
 urlpatterns = [
     path("healthz", healthz),
+    path("metrics", metrics),
     path("", include("console.accounts.urls")),
     path("webhooks/stripe", stripe_webhook, name="stripe_webhook"),
     path("api/v1/", api.urls),

@@ -5,10 +5,11 @@ from typing import Any
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
-from ninja.errors import AuthenticationError, ValidationError
+from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from console.api import approvals, conversations, shop
 from console.api.base import TextParser, TokenAuth
+from console.outages import OUTAGES, unavailable
 from tickets.shop.errors import Refusal, name_faults
 
 api = NinjaAPI(
@@ -28,12 +29,10 @@ def refuse(request: HttpRequest, detail: str, status: int) -> HttpResponse:
     return api.create_response(request, {"detail": detail}, status=status)
 
 
-@api.exception_handler(Refusal)
 def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return refuse(request, str(refusal), refusal.status)
 
 
-@api.exception_handler(ValidationError)
 def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
     # Each place starts with where the value came from and the view's name for it, which mean little to the caller.
     faults = ((fault["loc"][2:] or fault["loc"][1:], fault["msg"]) for fault in error.errors)
@@ -45,6 +44,28 @@ def unauthenticated(request: HttpRequest, error: AuthenticationError) -> HttpRes
     return refuse(request, "Send a valid token as “Authorization: Bearer TOKEN”.", 401)
 
 
-@api.exception_handler(RequestDataTooBig)
 def too_big(request: HttpRequest, error: RequestDataTooBig) -> HttpResponse:
     return refuse(request, "The request is too large.", 413)
+
+
+def unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
+    """Ninja wraps whatever the parser raises in an error that names no cause."""
+    return refuse(request, str(error.__cause__ if isinstance(error.__cause__, Refusal) else error), error.status_code)
+
+
+def out_of_order(request: HttpRequest, error: Exception) -> HttpResponse:
+    return refused(request, unavailable(error))
+
+
+def explain_refusals(calls: NinjaAPI) -> None:
+    handlers: dict[type[Exception], Any] = {
+        Refusal: refused,
+        ValidationError: invalid,
+        HttpError: unreadable,
+        RequestDataTooBig: too_big,
+    }
+    for kind, handler in (handlers | dict.fromkeys(OUTAGES, out_of_order)).items():
+        calls.add_exception_handler(kind, handler)
+
+
+explain_refusals(api)

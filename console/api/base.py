@@ -13,7 +13,7 @@ from pydantic_core import from_json
 
 from tickets.actors import Actor
 from tickets.models.token import Scope
-from tickets.shop.errors import Forbidden, Refusal
+from tickets.shop.errors import Forbidden, Refusal, name_json_fault
 from tickets.tokens import find_token
 
 T = TypeVar("T")
@@ -40,7 +40,10 @@ class TokenAuth(HttpBearer):
 class TextParser(Parser):
     def parse_body(self, request: HttpRequest) -> dict[str, Any]:
         """Unlike the standard library's, this parser limits nesting, and takes neither NaN nor broken Unicode."""
-        body = from_json(request.body, allow_inf_nan=False)
+        try:
+            body = from_json(request.body, allow_inf_nan=False)
+        except ValueError as error:
+            raise Refusal(f"The body is not valid JSON: {name_json_fault(str(error))}.") from error
         if not isinstance(body, dict):
             raise Refusal("The body must be a JSON object.")
         return body

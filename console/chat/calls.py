@@ -5,10 +5,9 @@ from typing import Annotated, Any
 from django.http import HttpRequest
 from django.utils.translation import get_language
 from ninja import File, Form, NinjaAPI, Query, UploadedFile
-from ninja.errors import ValidationError
 from pydantic import BaseModel, Field
 
-from console.api import invalid, refused
+from console.api import explain_refusals
 from console.api.base import TextParser
 from console.api.conversations import Since
 from console.chat.pages import bearer
@@ -24,14 +23,12 @@ from tickets.identity import sessions
 from tickets.identity.codes import send_code, sign_in_with_code
 from tickets.identity.shop_tokens import sign_in_with_token
 from tickets.models import ChatSession, Conversation
-from tickets.shop.errors import Refusal
 from tickets.shop.text import Text
 
 Json = dict[str, Any]
 
 calls = NinjaAPI(parser=TextParser(), openapi_url=None, urls_namespace="calls")
-calls.exception_handler(Refusal)(refused)
-calls.exception_handler(ValidationError)(invalid)
+explain_refusals(calls)
 
 
 class Typed(BaseModel):

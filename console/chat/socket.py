@@ -6,7 +6,6 @@ import logging
 from typing import Any
 from urllib.parse import parse_qsl
 
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import DatabaseError
 from django.utils import translation
@@ -14,6 +13,8 @@ from django.utils.translation import gettext as _
 
 from console.chat.pages import supported_language
 from console.database import in_database
+from console.seated_socket import SeatedSocket
+from console.seats import CHAT_SOCKETS
 from tickets.conversations.inbound import Incoming, receive_message
 from tickets.conversations.transcript import message_json, messages_after
 from tickets.events import conversation_group
@@ -31,7 +32,7 @@ SIGNED_OUT = 4401  # The close code.
 logger = logging.getLogger(__name__)
 
 
-class ChatSocket(AsyncWebsocketConsumer):
+class ChatSocket(SeatedSocket):
     async def connect(self) -> None:
         self.conversation_id: int = self.scope["url_route"]["kwargs"]["conversation_id"]
         query = dict(parse_qsl(self.scope["query_string"].decode("latin-1")))
@@ -52,7 +53,10 @@ class ChatSocket(AsyncWebsocketConsumer):
             return
         self.sent = min(self.sent, last_seq)
         await self.join(conversation_group(self.conversation_id))
-        await self.accept(PROTOCOL if self.secret else None)
+        holders = {"conversation": self.conversation_id, "session": self.secret}
+        if not await self.accept_if_room(CHAT_SOCKETS, PROTOCOL if self.secret else None, **holders):
+            self.revoked = True
+            return
         await self.catch_up()
         self.beating = asyncio.create_task(self.beat())
 
@@ -100,6 +104,8 @@ class ChatSocket(AsyncWebsocketConsumer):
         return receive_message(self.conversation_id, incoming)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.revoked:
+            return
         incoming = None
         translation.activate(self.language)  # For this socket's task alone.
         try:

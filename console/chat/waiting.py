@@ -6,6 +6,7 @@ from contextlib import suppress
 from channels.layers import get_channel_layer
 
 from console.database import in_database
+from console.seats import LONG_POLLS
 from tickets.conversations.transcript import messages_after
 from tickets.events import conversation_group
 from tickets.models import Message
@@ -15,9 +16,14 @@ LOOK_AGAIN = 2  # Live updates can be lost, so the database is read this often w
 
 
 async def wait_for_messages(conversation_id: int, after: int, wait: float, limit: int = 1000) -> list[Message]:
-    read = in_database(messages_after)
-    if (messages := await read(conversation_id, after, limit)) or not wait:
+    if (messages := await in_database(messages_after)(conversation_id, after, limit)) or not wait:
         return messages
+    with LONG_POLLS.take(conversation=conversation_id):
+        return await _listen(conversation_id, after, wait, limit)
+
+
+async def _listen(conversation_id: int, after: int, wait: float, limit: int) -> list[Message]:
+    read = in_database(messages_after)
     layer, group, loop = get_channel_layer(), conversation_group(conversation_id), asyncio.get_running_loop()
     assert layer is not None
     channel, until = await layer.new_channel(), loop.time() + min(wait, MAX_WAIT)

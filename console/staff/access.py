@@ -13,6 +13,7 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRefresh
 
+from console.outages import OUTAGES, unavailable
 from tickets.actors import Actor
 from tickets.models import Role, Staff
 from tickets.shop.errors import NotFound, Refusal
@@ -45,6 +46,10 @@ def staff_page(role: Role = Role.AGENT) -> Callable[[View], View]:
                 response = view(request, *args, **kwargs)
             except Refusal as refusal:
                 response = _refused(request, refusal)
+            except OUTAGES as error:
+                if request.method == "GET":
+                    raise
+                response = _refused(request, unavailable(error))
             add_never_cache_headers(response)
             return response
 

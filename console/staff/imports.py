@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from console.body_limits import with_import_pass
 from console.staff.access import StaffRequest, is_htmx, staff_page
 from tickets.imports.uploads import discard_upload, receive_upload, start_import
 from tickets.models import Role, Upload
@@ -16,7 +17,7 @@ def imports(request: StaffRequest) -> HttpResponse:
     if request.method == "POST":
         return redirect("staff:import", receive_upload(request.FILES.getlist("files"), request.user).pk)
     context = {"uploads": Upload.objects.select_related("staff")[:20], "shop": Shop.load(), "limit": MAX_FILE // MB}
-    return render(request, "staff/imports/list.html", context)
+    return with_import_pass(render(request, "staff/imports/list.html", context))
 
 
 @staff_page(Role.OWNER)

@@ -13,6 +13,8 @@ from django.db import DatabaseError
 from django.http import HttpRequest
 
 from console.database import in_database
+from console.seated_socket import SeatedSocket
+from console.seats import STAFF_SOCKETS
 from tickets import events
 from tickets.models import Staff
 
@@ -29,17 +31,18 @@ def from_own_page(scope: dict[str, Any]) -> bool:
     return False
 
 
-class StaffSocket(AsyncJsonWebsocketConsumer):
+class StaffSocket(SeatedSocket, AsyncJsonWebsocketConsumer):
     groups = [events.STAFF]
     staff: Staff | None = None
     beating: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
-        if from_own_page(dict(self.scope)) and await self.still_signed_in():
-            await self.accept()
+        if not (from_own_page(dict(self.scope)) and await self.still_signed_in()):
+            await self.close()
+        elif await self.accept_if_room(STAFF_SOCKETS, person=self.staff):
             self.beating = asyncio.create_task(self.beat())
         else:
-            await self.close()
+            self.staff = None
 
     async def disconnect(self, code: int) -> None:
         if self.beating:

@@ -18,13 +18,15 @@ from tickets.models import Attachment, Conversation, Message
 from tickets.shop.errors import TooFast
 
 UPLOADS = Rate("uploads", burst=20, pace=timedelta(minutes=3))
+VISITORS_UPLOADS = Rate("visitors' uploads", burst=100, pace=timedelta(minutes=1))
 
 
 def receive_attachment(conversation: Conversation, client_id: str, file: File[bytes], client: str) -> Message:
     """Store a file once. The caller has checked whose conversation it is."""
     if stored := stored_before(conversation, client_id):
         return stored
-    if not UPLOADS.allows(conversation.customer_id or client):
+    sender = conversation.customer_id or f"visitor {conversation.visitor_id}"
+    if not (UPLOADS.allows(sender) and (conversation.customer_id or VISITORS_UPLOADS.allows(client))):
         raise TooFast(_("You have sent a lot of files. Please wait a few minutes before sending more."))
     attachment = _save_file(file)  # Before the transaction, since storage may be across a network.
     try:

@@ -21,7 +21,8 @@ from tickets.shop.models import Customer, Shop
 LIFETIME = timedelta(minutes=10)
 TRIES = 3
 CODES_TO_AN_ADDRESS = Rate("codes to an address", burst=5, pace=timedelta(minutes=20))
-CODES_FOR_A_CLIENT = Rate("codes for a client", burst=10, pace=timedelta(minutes=5))
+CODES_FOR_A_SESSION = Rate("codes for a session", burst=10, pace=timedelta(minutes=5))
+CODES_FOR_A_CLIENT = Rate("codes for a client", burst=200, pace=timedelta(seconds=10))
 
 
 def send_code(session: ChatSession, typed_email: str, client: str) -> None:
@@ -30,7 +31,8 @@ def send_code(session: ChatSession, typed_email: str, client: str) -> None:
         raise Refusal(_("Signing in by email is not available here."))
     email, code = tidy_email(typed_email), f"{secrets.randbelow(10**6):06}"
     with transaction.atomic():
-        if not (CODES_FOR_A_CLIENT.allows(client) and CODES_TO_AN_ADDRESS.allows(email)):
+        shares = {CODES_FOR_A_SESSION: session.digest, CODES_FOR_A_CLIENT: client, CODES_TO_AN_ADDRESS: email}
+        if not all(rate.allows(who) for rate, who in shares.items()):
             raise TooFast(_("Too many codes have been asked for. Please try again later."))
         customer, (subject, body) = Customer.objects.filter(email=email).first(), _letter(code)
         fresh = {"digest": _digest(session, code), "tries_left": TRIES, "expires_at": timezone.now() + LIFETIME}

@@ -19,8 +19,10 @@ from tickets.tokens import digest
 
 LIFETIME = timedelta(days=7)
 VOUCHED_LIFETIME = timedelta(hours=12)  # Each page of the shop that brings a token renews it.
-NEW_VISITORS = Rate("visitors", burst=30, pace=timedelta(seconds=30))
 NEW_CONVERSATIONS = Rate("conversations", burst=30, pace=timedelta(minutes=1))
+# A whole office or mobile network can share one address.
+NEW_VISITORS = Rate("visitors", burst=1000, pace=timedelta(seconds=0.5))
+VISITORS_CONVERSATIONS = Rate("visitors' conversations", burst=1000, pace=timedelta(seconds=0.5))
 
 
 class SignedOut(Refusal):
@@ -96,7 +98,10 @@ def access_conversation(session: ChatSession, conversation_id: int) -> Conversat
 
 
 def begin_conversation(session: ChatSession, language: str, client: str) -> Conversation:
-    if not NEW_CONVERSATIONS.allows(session.customer_id or client):
+    if not (
+        NEW_CONVERSATIONS.allows(session.customer_id or session.digest)
+        and (session.customer_id or VISITORS_CONVERSATIONS.allows(client))
+    ):
         raise _too_many_conversations()
     return start_conversation(session.customer, language, visitor=None if session.customer_id else session)
 

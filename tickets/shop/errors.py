@@ -34,11 +34,22 @@ class TooFast(Refusal):
     status = 429
 
 
+class Unavailable(Refusal):
+    """The database or the disk failed. The same thing can be asked again later."""
+
+    status = 503
+
+
 def name_faults(faults: Iterable[tuple[Iterable[object], str]]) -> str:
     """The first few things wrong with a body, each with its place in it."""
     named = ((".".join(map(str, place))[:80], why.removeprefix("Value error, ")) for place, why in islice(faults, 3))
     return "; ".join(f"{place}: {why}" if place else why for place, why in named)
 
 
+def name_json_fault(why: str) -> str:
+    """Pydantic's parser has a fixed limit on nesting, which it words for programmers."""
+    return why.replace("recursion limit exceeded", "nested more than 200 levels deep")
+
+
 def malformed(error: ValidationError) -> Refusal:
-    return Refusal(name_faults((fault["loc"], fault["msg"]) for fault in error.errors()))
+    return Refusal(name_faults((fault["loc"], name_json_fault(fault["msg"])) for fault in error.errors()))

@@ -24,9 +24,11 @@ export class Line {
       setOnline(true);
     };
     socket.onmessage = ({ data }) => {
+      const event = JSON.parse(data);
+      if (event.type === "error") return; // The desk has no room, so the next try has to wait longer.
       this.failures = 0;
       this.expect(SILENCE);
-      this.take(JSON.parse(data));
+      this.take(event);
     };
     socket.onclose = ({ code }) => (code === SIGNED_OUT ? announce("lost", secret) : this.reconnect());
     this.expect(3000);

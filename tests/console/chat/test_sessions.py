@@ -120,10 +120,17 @@ def test_expired_sessions_are_forgotten_and_their_conversations_kept(visitor, al
     assert (ChatSession.objects.count(), Conversation.objects.count()) == (1, 2)
 
 
-def test_one_client_can_start_only_so_many_conversations(new_browser):
+def test_one_browser_can_start_only_so_many_conversations_and_others_at_its_address_go_on(new_browser):
+    browser = new_browser()
     for _ in range(sessions.NEW_CONVERSATIONS.burst):
-        browser = new_browser().begin()
-    assert browser.post("/conversations").status_code == new_browser().post("/session").status_code == 429
+        browser.begin()
+    assert browser.post("/conversations").status_code == 429
+    assert len({new_browser().begin().id for _ in range(40)}) == 40
+
+
+def test_one_address_can_bring_only_so_many_visitors(new_browser, monkeypatch):
+    monkeypatch.setattr(sessions, "NEW_VISITORS", Rate("visitors", burst=3, pace=timedelta(minutes=1)))
+    assert [new_browser().post("/session").status_code for _ in range(4)] == [200, 200, 200, 429]
     assert new_browser("192.0.2.7").begin().id
 
 
