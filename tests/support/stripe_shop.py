@@ -1,9 +1,13 @@
 """The test shop's delivered order, #1001 of $50.00, paid through the Stripe stand-in."""
 
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from tests.support.stripe_server import StripeServer
 from tests.support.work import approve, propose
+from tickets.models import Message
 from tickets.shop.models import Order, Refund
 
 
@@ -33,6 +37,14 @@ def ledger():
     rows = list(order.refunds.values_list("amount", "status"))
     assert order.refunded == sum(amount for amount, status in rows if status != "failed")
     return rows
+
+
+def times_told(words):
+    return Message.objects.filter(text__contains=words).count()
+
+
+def a_minute_passes():
+    Refund.objects.exclude(tried_at=None).update(tried_at=timezone.now() - timedelta(minutes=1))
 
 
 def post_event(client, stripe, event, **signing):

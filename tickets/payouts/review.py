@@ -44,8 +44,9 @@ def release_refund(refund: Refund, actor: Actor) -> None:
         record(Event.REFUND_RELEASED, actor, locked.approval or locked.order, refund.amount, why=refund.doubt)
         if refund.doubt == Doubt.UNCONFIRMED:  # The supervisor vouches that the earlier call paid nothing.
             refund.set(status=Status.RESERVED, spent_keys=refund.spent_keys + 1)
-        if refund.doubt == Doubt.DUPLICATE:
-            locked.order.refunds.update(unexplained=False)
+        for other in locked.order.refunds.filter(unexplained=True):
+            if other.reference in refund.doubt_detail:  # The supervisor was shown it, and says that it is another.
+                other.set(unexplained=False)
         refund.set(held=False, doubt="", doubt_detail="")
         look_up_later(locked.order)
 

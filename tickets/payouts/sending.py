@@ -94,7 +94,7 @@ def _obstacle(route: Route, refund: Refund, statement: Statement) -> tuple[Refun
         return Doubt.WRONG_PAYMENT, difference
     # Either kind is left by a restore: this request was paid at another amount, or one that is now unknown was paid.
     earlier = [(each.id, each.amount) for each in statement.transfers if each.key == str(refund.key)]
-    if earlier := earlier or list(order.refunds.filter(unexplained=True).values_list("provider_id", "amount")):
+    if earlier := earlier or list(order.refunds.filter(unexplained=True).values_list("reference", "amount")):
         return Doubt.DUPLICATE, listed(earlier, order.currency)
     if statement.disputed:
         return Doubt.DISPUTED, ""

@@ -89,7 +89,9 @@ def count_outside_refund(order: Order, transfer: Transfer, amount: int) -> bool:
     if added:
         order.refunded, order.version = order.refunded + added, order.version + 1
         order.save(update_fields=["refunded", "version"])
-    return missing > 0
+    # A file may have told the ledger first, yet whoever approved a refund before then cannot have known.
+    approved_before = order.refunds.filter(status__in=Refund.UNSENT, created_at__lt=transfer.made_at)
+    return missing > 0 or (stated > 0 and approved_before.exists())
 
 
 def _take_from_imports(order: Order, amount: int) -> int:

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from tests.support.stripe_shop import ledger, refund_of
+from tests.support.stripe_shop import a_minute_passes, ledger, refund_of, times_told
 from tests.support.work import approve, propose, run_jobs
 from tickets import jobs
 from tickets.actors import SYSTEM, Actor
@@ -21,14 +21,6 @@ from tickets.shop.routes.stripe import Stripe
 
 def posts(stripe):
     return [call for call in stripe.calls if call["method"] == "POST"]
-
-
-def times_told(words):
-    return Message.objects.filter(text__contains=words).count()
-
-
-def a_minute_passes():
-    Refund.objects.exclude(tried_at=None).update(tried_at=timezone.now() - timedelta(minutes=1))
 
 
 def test_an_approved_refund_is_paid_under_its_approvals_key(shop, stripe, payment):
@@ -201,17 +193,12 @@ def test_a_provider_that_stays_away_is_shown(shop, stripe, payment):
 
 
 @pytest.mark.parametrize(
-    ("charge", "doubt"),
-    [
-        ({"currency": "eur"}, "wrong_payment"),
-        ({"amount_captured": 4999}, "wrong_payment"),
-        ({"amount_captured": 5001}, "wrong_payment"),
-        ({"status": "pending"}, "wrong_payment"),
-    ],
+    "charge", [{"currency": "eur"}, {"amount_captured": 4999}, {"amount_captured": 5001}, {"status": "pending"}]
 )
-def test_a_payment_that_is_not_the_orders_is_not_refunded(shop, stripe, payment, charge, doubt):
+def test_a_payment_that_is_not_the_orders_is_not_refunded_or_counted(shop, stripe, payment, charge):
+    stripe.refund(payment, 100)
     stripe.charge_of(payment).update(charge)
-    assert (refund_of(shop).doubt, posts(stripe)) == (doubt, [])
+    assert (refund_of(shop).doubt, posts(stripe), ledger()) == ("wrong_payment", [], [(3000, "reserved")])
 
 
 def test_a_payment_that_is_missing_or_on_two_orders_is_not_refunded(shop, stripe, payment):
