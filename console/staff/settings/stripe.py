@@ -23,7 +23,7 @@ def stripe(request: StaffRequest) -> HttpResponse:
         "is_on": Shop.load().refunds_by_stripe,
         "routed": Order.objects.filter(route=Order.Route.STRIPE).count(),
         "manual": manual_orders_paid_by_stripe().count(),
-        "state": Reconciliation.objects.filter(route=Order.Route.STRIPE).first(),
+        "state": Reconciliation.objects.filter(route=Order.Route.STRIPE).first() or Reconciliation(),
         "webhook_url": settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path),
         "events": EVENTS,
     }
