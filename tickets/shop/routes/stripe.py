@@ -138,6 +138,6 @@ def _explained(error: "stripe.StripeError") -> RouteError:
         stripe.CardError: Declined,
     }
     # A key that was first used for another amount is as spent as one with a stored error.
-    replayed = error.headers.get("Idempotent-Replayed") == "true" or isinstance(error, stripe.IdempotencyError)
+    replayed = isinstance(error, stripe.IdempotencyError) or (error.headers or {}).get("Idempotent-Replayed") == "true"
     words = str(error) if error.http_status else "No answer from Stripe."
     return kinds.get(type(error), Uncertain)(words.replace(settings.STRIPE_API_KEY, "…")[:500], replayed=replayed)
