@@ -9,6 +9,8 @@ from datetime import datetime, timedelta
 from itertools import islice
 
 from django.db.models import QuerySet
+from django.db.models.functions import Left
+from django.utils.html import strip_tags
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -21,6 +23,8 @@ from tickets.shop.models.catalogue import parse_options
 
 MOST_PER_TERM = 12
 MOST_CANDIDATES = 36
+# How much of a description is searched: its opening says what the thing is.
+DESCRIBED_BY = 200
 # A product may be committed this long after its `updated_at`, and so after one that is newer.
 OVERLAP = timedelta(seconds=5)
 
@@ -28,7 +32,7 @@ _WORD = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+")
 
 
 class NameIndex:
-    """Product ids by the words of their names. It only suggests: what is offered is always read from the database."""
+    """Product ids by their words. It only suggests: what is offered is always read from the database."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -45,8 +49,12 @@ class NameIndex:
             changed = Product.objects.all()
             if newest and self._newest and newest > self._newest:
                 changed = changed.filter(updated_at__gte=self._newest[0] - OVERLAP)
-            for pk, published, *names in changed.values_list("pk", "published", "name", "name_zh").iterator():
-                self._put(pk, {word for name in names for word in _words_of(name)} if published else set())
+            openings = Left("description", DESCRIBED_BY), Left("description_zh", DESCRIBED_BY)
+            for pk, published, *texts in changed.values_list(
+                "pk", "published", "name", "name_zh", *openings
+            ).iterator():
+                words = _words_of(texts[0]) | _words_of(texts[1]) | _described_by(" ".join(texts[2:]))
+                self._put(pk, words if published else set())
             self._newest = newest
 
     def candidates(self, text: str) -> list[int]:
@@ -58,6 +66,12 @@ class NameIndex:
             postings = sorted(filter(None, map(self._having, terms)), key=len)
             near = [pk for ids in postings for pk in sorted(islice(_narrowed(ids, postings), MOST_PER_TERM))]
         return list(dict.fromkeys(exact + near))[:MOST_CANDIDATES]
+
+    def described(self, text: str) -> list[int]:
+        """The products whose descriptions have most of the message's words."""
+        with self._lock:
+            postings = sorted(filter(None, (self._ids.get(f"~{term}") for term in search_terms(text))), key=len)
+            return sorted(islice(_narrowed(postings[0], postings), MOST_PER_TERM)) if postings else []
 
     def _having(self, term: str) -> set[int]:
         if term in self._ids or len(term) < 4 or is_han(term):
@@ -85,6 +99,11 @@ def _words_of(name: str) -> set[str]:
     for run in filter(is_han, parts):
         words |= {run.removesuffix("子")[-1:], *(run[i : i + 2] for i in range(len(run) - 1))}
     return words - {"", "="}
+
+
+def _described_by(description: str) -> set[str]:
+    """Marked with "~", so that they never count as part of a name."""
+    return {f"~{term}" for term in search_terms(strip_tags(description))}
 
 
 def _phrases(words: Sequence[str], longest: int = 4) -> list[str]:
@@ -118,6 +137,12 @@ def suggest_products(text: str) -> list[Product]:
     ids = index.candidates(text)
     found = published().in_bulk(ids) if ids else {}
     return [found[pk] for pk in ids if pk in found]
+
+
+def products_described(text: str) -> list[Product]:
+    """For words that are in no product's name, such as "tea" in a shop whose teas have names of their own."""
+    ids = index.described(text)
+    return list(published().filter(pk__in=ids).order_by("pk")) if ids else []
 
 
 def match_products(text: str, among: Sequence[Product] | None = None) -> list[Match]:

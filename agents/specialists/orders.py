@@ -160,7 +160,7 @@ def _requests_and_refunds(turn: Turn, orders: list[Order]) -> Reply:
     replies = [outcome(approval) for approval in shown]
     stages = refunds.exclude(key__in=[approval.key for approval in shown])[:MOST_REQUESTS]
     replies += [Reply(refund_stage(refund)) for refund in stages]
-    if len(concerned := {*orders} or {thing.order for thing in (*shown, *stages) if thing.order}) == 1:
+    if len(concerned := {*orders} or {a.order for a in shown if a.order} | {r.order for r in stages}) == 1:
         turn.focus["order"] = concerned.pop().number
     if replies:
         return Reply.joined(replies)

@@ -9,17 +9,17 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from agents.llm.products import with_description_answer
-from agents.product_search import fit_variants, index, match_products, published, suggest_products
+from agents.product_search import fit_variants, index, match_products, products_described, published, suggest_products
 from agents.specialists.base import Outcome, Specialist, Step, offer
 from agents.state import Turn
 from agents.understanding.intents import WRITES, Intent
 from agents.understanding.slots.amounts import find_amounts
-from agents.understanding.slots.cues import named_changes, points_back
+from agents.understanding.slots.cues import named_changes, points_back, wants_other_goods
 from agents.understanding.slots.options import words_about
 from agents.understanding.slots.search import search_terms
 from agents.understanding.slots.text import either, fold
 from tickets.conversations.replies import Card, Reply
-from tickets.shop.models import Product, Variant
+from tickets.shop.models import Order, OrderLine, Product, Variant
 from tickets.shop.models.catalogue import parse_options
 from tickets.shop.money import format_money, to_major
 from tickets.shop.text import localized
@@ -36,6 +36,7 @@ _DETAIL = either(
     r"how much|price|cost|stock|available|sizes?|colou?rs?|options|cheap\w*|made of|material",
     "多少钱|价|货|颜色|尺[码寸]|材质|便宜",
 )
+_ON_SALE = either(r"do (?:you|u) (?:sell|have|carry|stock)", "有没有|有卖|卖不卖|卖\\w{1,8}吗")
 _CHEAPEST = either(r"cheapest|least expensive|lowest price", "最便宜|最低价")
 _BUDGET = either(r"under|below|less than|up to|within|budget|max", "以[内下]|不超过|预算|低于")
 
@@ -49,12 +50,15 @@ class Products(Specialist):
 
     def claim(self, turn: Turn, new: Step) -> str | None:
         """Nothing but a product's name, or a likely question about one that the shop has."""
-        if new.sure or named_changes(new.text):
+        on_sale = new.intent in (Intent.FAQ, Intent.OTHER) and _ON_SALE.search(fold(new.text))
+        if (new.sure and not on_sale) or named_changes(new.text):
             return None
         if not (matches := match_products(new.text)):
-            return Intent.PRODUCT if new.intent == Intent.PRODUCT and _BROWSING.search(fold(new.text)) else None
+            browsing = not new.sure and Intent.PRODUCT in new.candidates[:2] and _BROWSING.search(fold(new.text))
+            return Intent.PRODUCT if browsing else None
         start, end = matches[0].mention.span
-        bare = not (new.text[:start] + new.text[end:]).strip(" ?？.。")
+        rest = new.text[:start] + new.text[end:]
+        bare = not rest.strip(" ?？.。") or (on_sale and not search_terms(rest))
         return Intent.PRODUCT if bare or new.intent == Intent.PRODUCT else None
 
     def follows(self, turn: Turn, step: Step, new: Step) -> bool:
@@ -74,14 +78,25 @@ class Products(Specialist):
         shares = words_about(text, [match.mention for match in matches])
         named = list(dict.fromkeys(product for match in matches for product in match.products))
         if named:
-            return with_description_answer(
-                turn, step, _describe(turn, {product: shares.get(str(product.pk), text) for product in named}, text)
-            )
+            reply = _describe(turn, {product: shares.get(str(product.pk), text) for product in named}, text)
+            return with_description_answer(turn, step, _with_offer_to_swap(turn, step, named, reply))
         if earlier := _spoken_of(turn, text):
-            return with_description_answer(
-                turn, step, _describe(turn, dict.fromkeys(earlier, text), text, narrowing=True)
-            )
-        return _browse(turn, text, suggested)
+            reply = _describe(turn, dict.fromkeys(earlier, text), text, narrowing=True)
+            return with_description_answer(turn, step, reply)
+        return _browse(turn, text, suggested or products_described(text))
+
+
+def _with_offer_to_swap(turn: Turn, step: Step, products: list[Product], reply: Reply) -> Reply:
+    """Someone who wants another version of what they have bought may well want it in place of theirs."""
+    if not turn.customer or step.answer or not wants_other_goods(step.text):
+        return reply
+    theirs = OrderLine.objects.filter(order__customer=turn.customer, variant__product__in=products, quantity__gt=0)
+    line = theirs.exclude(order__status=Order.Status.CANCELLED).select_related("order", "variant__product").last()
+    if line is None:
+        return reply
+    swap = _("If you want it in place of the %(item)s in order %(order)s, I can ask for a swap.")
+    intent = Intent.EXCHANGE if line.shipped else Intent.CHANGE_ITEMS
+    return Reply.joined([reply, Reply(swap % {"item": line, "order": line.order}, offer(intent))])
 
 
 def _spoken_of(turn: Turn, text: str) -> list[Product]:
@@ -96,7 +111,7 @@ def _spoken_of(turn: Turn, text: str) -> list[Product]:
 
 def _browse(turn: Turn, text: str, suggested: list[Product]) -> Reply:
     if suggested:
-        return Reply.of(_("I couldn't find exactly that. These come closest:"), *_cards(turn, suggested))
+        return Reply.of(_("These come closest to what you ask for:"), *_cards(turn, suggested))
     names = [str(product) for product in published().order_by("pk")[: MOST_NAMES + 1]]
     if not names:
         return Reply(_("I have no products to show yet, but a person on our team can help."), offer(Intent.HUMAN))

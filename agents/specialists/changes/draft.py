@@ -48,6 +48,7 @@ class Pick(BaseModel):
     fitting: list[int] = []
     variant: int | None = None
     not_offered: bool = False
+    one_of_each: list[int] = []
 
     @property
     def is_open(self) -> bool:

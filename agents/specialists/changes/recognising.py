@@ -25,7 +25,7 @@ def recognise(turn: Turn, new: Step) -> str | None:
         return WHAT_IF if own else Intent.FAQ if new.intent in WRITES else None
     if hedge is Hedge.NEGATED and len(named) == 1:  # "I don't want a refund, just a different one."
         return named.pop() if new.intent in WRITES else None
-    if hedge or (new.sure and new.intent == Intent.HUMAN):
+    if hedge or (new.sure and new.intent == Intent.HUMAN and not _only_asks_for_change(text)):
         return None
     if GOALS.get(new.intent) is Goal.SWAP and _wants_nothing_in_its_place(text, named):
         return Intent.REFUND
@@ -38,6 +38,10 @@ def recognise(turn: Turn, new: Step) -> str | None:
     ):
         return None
     return _by_its_verb(turn, new, named) or (None if Intent.PLACE_ORDER in named else _by_its_details(turn, new))
+
+
+def _only_asks_for_change(text: str) -> bool:
+    return cues.asks_for_change(text) and not cues.names_a_person(text) and not cues.names_account(text)
 
 
 def _wants_nothing_in_its_place(text: str, named: set[Intent]) -> bool:
@@ -68,7 +72,10 @@ def _by_its_verb(turn: Turn, new: Step, named: set[Intent]) -> str | None:
         and {*new.candidates[:2]} <= {Intent.CANCEL_ORDER, Intent.CHANGE_ITEMS, Intent.REFUND}
     ):
         return Intent.REFUND if cues.says_received(new.text) else Intent.CANCEL_ORDER
-    likely = agreeing and not new.sure and new.intent != Intent.REFUND_STATUS
+    idle = new.intent in (Intent.CHITCHAT, Intent.OTHER) or (
+        new.intent == Intent.PRODUCT and not cues.asks_availability(new.text) and not cues.asks_about_goods(new.text)
+    )
+    likely = idle or (agreeing and not new.sure and new.intent != Intent.REFUND_STATUS)
     if not named or not (likely or cues.asks_for_change(new.text)) or not _speaks_of_own(turn, new.text):
         return None
     return Intent.CANCEL_ORDER if Intent.CANCEL_ORDER in named else next(iter(agreeing or sorted(named)))

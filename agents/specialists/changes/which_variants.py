@@ -30,7 +30,7 @@ def wish_for(work: Work, pick: Pick, held: Holding) -> None:
     """Start a swap of a holding from all that has been said about its product."""
     line, wishes = held.lines[0], work.draft.wishes
     pick.wants, pick.products = True, [line.variant.product_id] if line.variant else []
-    for words in wishes.get(product_key(line)) or wishes.get("", ()):
+    for words in wishes.get(product_key(line)) or wishes.get("") or []:
         apply_wish(work, pick, words)
 
 
@@ -60,6 +60,7 @@ def apply_wish(work: Work, pick: Pick, words: str) -> None:
         fit = fit_variants(words, variants, base)
     if fit.stated:
         pick.fitting, pick.not_offered = [variant.pk for variant in fit.fitting], not fit.fitting
+        pick.one_of_each = [variant.pk for variant in fit.closest] if cues.one_of_each(words) else []
         certain = len(fit.fitting) == 1 or (len(fit.closest) == 1 and not _says_more(words, fit.closest[0], base))
         _settle(pick, fit.closest[0] if certain else None)
     elif own and own in variants and work.order.has_left and cues.wants_the_same(words) and not pick.fitting:
@@ -113,7 +114,15 @@ def take_variant(work: Work, ref: str) -> None:
         _settle(pick, variant)
 
 
+def _shared_out(pick: Pick) -> list[Pick]:
+    """Two units that are to be "one blue and one white"."""
+    if not pick.is_open or not 1 < len(pick.one_of_each) == pick.quantity:
+        return [pick]
+    return [pick.model_copy(update={"quantity": 1, "variant": pk, "one_of_each": []}) for pk in pick.one_of_each]
+
+
 def settle_variants(work: Work) -> None:
+    work.draft.picks = [unit for pick in work.draft.picks for unit in _shared_out(pick)]
     for place, pick in enumerate(work.draft.picks):
         if not pick.wants:
             continue

@@ -18,12 +18,13 @@ _VERBS = {
     ),
     Intent.REFUND: either(
         r"return(?:ing)?|refund(?:ed|ing)?|money back|(?:send|sending|give|take) (?:\w+ ){0,3}back"
-        r"|get \S+ (?:dollars )?back|have (?:the|my) money|reimburse\w*",
+        r"|get \S+ (?:dollars )?back|be returned|(?:going|to go) back(?! to)|have (?:the|my) money|reimburse\w*",
         "退(?![单出休换])",
     ),
     Intent.EXCHANGE: either(
         r"exchang(?:e|ing)|swap(?:ping|s)?|switch(?!es)|trade|replace(?:ment)?|modify|amend|tweak|(?:up|down)grade"
-        r"|update (?:my|the)(?= \w)|a different (?:one|size|colou?r|version|model)"
+        r"|update (?:my|the)(?= \w)|be (?:exchanged|swapped|replaced|changed)"
+        r"|a different (?!order|question|thing|day|time|card|payment|email)\w+"
         r"|chang(?:es?|ing)(?! (?:of |my )?(?:mind|heart))",
         "换|改(?!主意|变主意|天)|补发|重发",
     ),
@@ -94,6 +95,9 @@ says_only = _cue(r"just|only", "只|就")
 says_all = _cue(r"both|all|each|every(?:thing)?", "都|全")
 says_another = _cue(r"another|other|second|else|more|different order", "另|别的|其他|再")
 says_same = _cue(r"same|identical one", "一样|同款|同样|相同|原样")
+names_account = _cue(
+    r"account|subscription|password|charged?|complain\w*|membership|card|invoice", "账[户号]|会员|订阅|扣|投诉|发票"
+)
 names_a_person = _cue(r"human|person|agent|someone|manager|representative|call me", "人工|真人|客服|经理")
 
 # Which order.
@@ -160,7 +164,8 @@ asks_for_change = _cue(
     r"^(?:cancel|exchange|swap|switch|change|replace)(?= (?:the|my)|:)"
     r"|(?:(?:can|could|would|will|may) (?:you|u|i|we)(?: please| still| just)?|please|pls|(?:want|need|like|have"
     r"|possible|late) to)"
-    r" (?:cancel|return|refund|exchange|swap|switch|change|trade|replace|modify|amend|tweak|upgrade|redirect|remove"
+    r" (?:cancel|return|refund|exchange|swap|switch|change|trade|replace|modify|amend|tweak|upgrade"
+    r"|take (?:\w+ ){1,3}back|redirect|remove"
     r"|(?:pick|get) a different)",
     "(?:帮我|给我|麻烦|我[想要])(?:把\\w{1,10})?(?:取消|退|换|改)",
 )
@@ -176,10 +181,13 @@ speaks_of_delivery = _cue(
     r"ship\w*|deliver\w*|arriv\w+|parcel|package|order|warranty|polic\w+", "发货|快递|物流|订单|包裹|保修"
 )
 asks_the_amount = _cue(r"how much (?:will|would|do) i|what(?:'s| is) the (?:total|difference)", "(?:退|补|付|一共)多少")
+asks_about_goods = _cue(r"^(?:can|does|do|is|are|how|what|which)", "吗|怎么|能不能|可不可以")
+one_of_each = _cue(r"one\b.{1,40}\b(?:one|the other)|one of each", "一[个件只].{1,12}一[个件只]|各一")
 asks_what_if = _cue(r"what (?:happens |would happen )?if|how much|what (?:would|will|do) i get", "多少|会怎|能退")
 regrets_choice = _cue(
     r"instead|rather|second thoughts?|should (?:be|have)|meant|wrong|too (?!much)\w+"
-    r"|i (?:ordered|got|received|picked|chose)|came|showed up|delivered|(?:\w+'s|is|are) here|make (?:the|my)"
+    r"|i (?:ordered|got|received|picked|chose)|^bought|since ordering|came|showed up|delivered|(?:\w+'s|is|are) here"
+    r"|make (?:the|my)"
     rf"|arrived|{NOT} (?:fit|shipped)",
     "[买选拍]错|应该是|太[大小紧松长短]|收到|[没未]发货|不合",
 )
@@ -204,5 +212,9 @@ def names_goods(text: str) -> bool:
     common |= {*NUMBER_WORDS, "couple", "pair", "dont", "wait", "all", "anything", "mind", "changed", "never"}
     words = [term for term in search_terms(text) if term not in common and term not in OPTION_WORDS]
     return any(
-        word.isascii() or not re.fullmatch(r"[来就好那先别不用了色码号吧下行拿\d]+|\w色|\w码", word) for word in words
+        word.isascii()
+        or not re.fullmatch(
+            r"[来就好那先别不用了色码号吧下行拿它这要一两二三四五六七八九十个件罐袋盒瓶包套只把\d]+|\w色|\w码", word
+        )
+        for word in words
     )

@@ -9,7 +9,7 @@ from .text import HAN_DIGITS, NUMBER_WORDS, before, fold, read_number, singular
 _COUNT = rf"(?<![\w$€£¥#.-])(\d{{1,3}}|{'|'.join(NUMBER_WORDS)}|both|a pair|a couple|a dozen|a single)"
 _PIECES = r"(?: ?x| (?:more|pairs?|pcs|units?|copies|sets?|packs?|boxes))?"
 _HAN_COUNT = (
-    rf"(?<![第\d.另{HAN_DIGITS}])(\d{{1,3}}|[{HAN_DIGITS}]{{1,3}}) ?[件个只双台把条盏套本瓶盒包张支副顶份袋箱罐]"
+    rf"(?<![第\d.另{HAN_DIGITS}])(\d{{1,3}}|[{HAN_DIGITS}]{{1,3}}) ?[件个只双台把条盏套本瓶盒罐袋包张支副顶份袋箱罐]"
     r"(?!月|星期|小时|订单|[码号套])"
 )
 _ONE_OF = re.compile(rf"{_COUNT}(?: pairs?)? (?:out )?of (?:the |my |those |these )?(?:[\w-]+ ){{0,3}}$")

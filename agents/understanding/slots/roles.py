@@ -77,6 +77,8 @@ def read_roles(folded: str, spans: Sequence[Span], others_meant: bool) -> list[R
     roles = [left or right or Role.TARGET for left, right in zip(leading, trailing, strict=True)]
     # Praise sets a product aside only when something else is left to act on.
     praised = [bool(_PRAISED.match(folded, end) or _LIKED.search(before(folded, start))) for start, end in spans]
+    for i in range(len(spans) - 1, 0, -1):
+        praised[i - 1] |= praised[i] and listed[i] and folded.startswith((" are", " were"), spans[i][1])
     if others_meant or any(role is Role.TARGET and not liked for role, liked in zip(roles, praised, strict=True)):
         return [Role.KEPT if liked else role for role, liked in zip(roles, praised, strict=True)]
     return roles

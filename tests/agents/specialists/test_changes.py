@@ -112,6 +112,7 @@ def test_a_complete_request_goes_straight_to_its_preview_and_a_yes_sends_it(
         ("I want to return my shirt and get a mug instead", request("exchange", "#1001", line("SHIRT-BM", "MUG"))),
         ("Something came up and I have to cancel a recent purchase", request("cancel_order", "#1003")),
         ("Is it still possible to cancel my order?", request("cancel_order", "#1003")),
+        ("The mugs and lamp are great but the shirt has to be returned", request("refund", "#1001", line("SHIRT-BM"))),
         ("杯子碎了一个，退款", request("refund", "#1001", line("MUG"))),
     ],
 )
@@ -156,6 +157,12 @@ def test_words_can_settle_both_units_at_once(shop, chat):
     make_order("#1004", shop.alice, "delivered", {"SHIRT-BL": 2})
     reply = chat.say("exchange both shirts in 1004 for medium")
     assert previewed(reply) == request("exchange", "#1004", line("SHIRT-BL", "SHIRT-BM", 2))
+
+
+def test_words_can_give_each_unit_its_own_variant(shop, chat):
+    make_order("#1004", shop.alice, "delivered", {"SHIRT-RM": 2})
+    reply = chat.say("swap the shirts in 1004 for large, one blue and one red")
+    assert previewed(reply)["lines"] == [line("SHIRT-RM", "SHIRT-BL"), line("SHIRT-RM", "SHIRT-RL")]
 
 
 def test_a_variant_that_is_out_of_stock_is_explained_and_not_offered(chat):

@@ -29,6 +29,19 @@ def test_what_is_out_of_stock_or_not_made_is_said_to_be(shop):
     assert "couldn't find that" in Chat().say("do you sell toasters?").text
 
 
+def test_asking_for_another_version_of_ones_own_goods_offers_a_swap(shop):
+    chat = Chat(shop.alice)
+    assert "order #1001" in chat.say("do you have the shirt in size L?").text
+    assert chat.choose("exchange").ask["about"]["lines"] == [{"sku": "SHIRT-BM", "quantity": 1, "new_sku": "SHIRT-BL"}]
+    assert Chat().say("do you have the shirt in size L?").ask is None
+
+
+def test_a_word_that_is_in_no_name_is_looked_for_in_descriptions(shop):
+    pearls = Product.objects.create(name="Jasmine Pearls", description="<p>Green tea from Fujian.</p>")
+    pearls.variants.create(price=1200, currency="USD")
+    assert [card["title"] for card in Chat().say("what teas do you have?").cards] == ["Jasmine Pearls"]
+
+
 def test_only_published_products_are_offered(shop):
     assert "Desk Lamp, Linen Shirt, Coffee Mug" in Chat().say("what do you sell?").text
     Product.objects.filter(name="Desk Lamp").update(published=False)
