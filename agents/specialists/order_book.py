@@ -13,6 +13,7 @@ from agents.understanding.slots.options import held_variants, words_about
 from agents.understanding.slots.orders import OrderNumbers, Reference, find_orders
 from agents.understanding.slots.products import MODIFIER, Mention, Product, find_products
 from agents.understanding.slots.quantities import find_quantity
+from agents.understanding.slots.roles import Role
 from agents.understanding.slots.text import blank, fold
 from tickets.models import Approval
 from tickets.shop.models import Customer, Order, OrderLine, Shop
@@ -80,7 +81,7 @@ class OrderBook:
             fitting = pointed_at(shares.get(mention.keys[0], ""), every, swapping=swapping)
             count = find_quantity(text, mention) or 1
             for order, some in having.items():
-                named[order] += bool(some) * (1 if mention.score > MODIFIER else 0.5)
+                named[order] += bool(some) * (1 if mention.score > MODIFIER and mention.role is not Role.KEPT else 0.5)
                 # Among orders with the same products, those in the options and numbers described come first.
                 described[order] += any(h in fitting for h in some) + (sum(h.quantity for h in some) >= count)
         best = max(((named[order], described[order]) for order in among), default=None)

@@ -48,7 +48,8 @@ class Pick(BaseModel):
     fitting: list[int] = []
     variant: int | None = None
     not_offered: bool = False
-    one_of_each: list[int] = []
+    # Where each unit is to become something of its own: its variant, if the words settle it.
+    one_of_each: list[int | None] = []
 
     @property
     def is_open(self) -> bool:

@@ -55,12 +55,16 @@ def apply_wish(work: Work, pick: Pick, words: str) -> None:
     if not variants:
         return
     base = next((variant for variant in variants if variant.pk == pick.variant), own if own in variants else None)
+    each = [fit_variants(part, variants, base) for part in edits.words_for_each(words)[: MOST_ASKED_SINGLY + 1]]
+    if len(each) == pick.quantity and all(one.stated for one in each):
+        pick.one_of_each = [one.closest[0].pk if len(one.closest) == 1 else None for one in each]
+        _settle(pick, None)
+        return
     fit = fit_variants(words, [variant for variant in variants if variant.pk in pick.fitting] or variants, base)
     if pick.fitting and not (fit.stated and fit.fitting):
         fit = fit_variants(words, variants, base)
     if fit.stated:
         pick.fitting, pick.not_offered = [variant.pk for variant in fit.fitting], not fit.fitting
-        pick.one_of_each = [variant.pk for variant in fit.closest] if cues.one_of_each(words) else []
         certain = len(fit.fitting) == 1 or (len(fit.closest) == 1 and not _says_more(words, fit.closest[0], base))
         _settle(pick, fit.closest[0] if certain else None)
     elif own and own in variants and work.order.has_left and cues.wants_the_same(words) and not pick.fitting:

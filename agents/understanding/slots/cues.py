@@ -182,7 +182,6 @@ speaks_of_delivery = _cue(
 )
 asks_the_amount = _cue(r"how much (?:will|would|do) i|what(?:'s| is) the (?:total|difference)", "(?:退|补|付|一共)多少")
 asks_about_goods = _cue(r"^(?:can|does|do|is|are|how|what|which)", "吗|怎么|能不能|可不可以")
-one_of_each = _cue(r"one\b.{1,40}\b(?:one|the other)|one of each", "一[个件只].{1,12}一[个件只]|各一")
 asks_what_if = _cue(r"what (?:happens |would happen )?if|how much|what (?:would|will|do) i get", "多少|会怎|能退")
 regrets_choice = _cue(
     r"instead|rather|second thoughts?|should (?:be|have)|meant|wrong|too (?!much)\w+"

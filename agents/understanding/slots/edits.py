@@ -36,6 +36,7 @@ _PIVOT = (
     r" (?:for|to|with|into) (?!my |your )|\b(?:and|to) (?:get|have) (?=[\w -]{1,40} instead)|[换改][成为]"
 )
 _REPLACEMENT = re.compile(rf"(?:{_PIVOT})((?:(?!{SENTENCE_END}|,| and (?:the|my) ).)+)")
+_EACH_UNIT = re.compile(r"(?:(?<=[,:] )|(?<=and )|(?<=for )|^)(?:one|the other(?: one)?) |另?一[个件只]")
 _LEAD = re.compile(r"(?:[\w-]+ ){0,3}|\w{0,6}")
 
 
@@ -87,3 +88,9 @@ def leads(words: str, position: int) -> bool:
     """Whether only an article and adjectives stand before a position: "a black mug", but not "one for the desk"."""
     head = fold(words[:position])
     return bool(_LEAD.fullmatch(head)) and not re.search(r"\b(?:one|for|with|that|my)\b", head)
+
+
+def words_for_each(text: str) -> list[str]:
+    """Turn "in large, one blue and one red" into the words for each unit. Empty unless units are told apart."""
+    shared, *units = _EACH_UNIT.split(fold(text))
+    return [f"{shared}, for {unit}" for unit in units] if len(units) > 1 else []

@@ -42,6 +42,8 @@ _KEPT_AFTER = re.compile(
 _PRAISED = re.compile(
     r" (?:is|are|was|were|works?|fits?) (?:fine|ok|okay|good|great|perfect)|子?(?:没问题|[很挺]好|不错|还要(?![退换]))"
 )
+_ALL_PRAISED = re.compile(r" and (?:[\w-]+ ){1,3}(?:are|were) (?:both )?(?:fine|ok|okay|good|great|perfect)")
+_OPENS_CLAUSE = re.compile(r"(?:^|[.,!?] |\bbut )(?:the |my )?$")
 _LIKED = re.compile(rf"\b(?:i (?:love|like)|(?<!not )happy with){_ARTICLE}")
 _LANDMARK_BEFORE = re.compile(
     r"\b(?:(?:order|package|parcel|shipment|delivery|box)(?: (?:that|which))? "
@@ -76,12 +78,17 @@ def read_roles(folded: str, spans: Sequence[Span], others_meant: bool) -> list[R
             trailing[i - 1] = trailing[i - 1] or trailing[i]
     roles = [left or right or Role.TARGET for left, right in zip(leading, trailing, strict=True)]
     # Praise sets a product aside only when something else is left to act on.
-    praised = [bool(_PRAISED.match(folded, end) or _LIKED.search(before(folded, start))) for start, end in spans]
-    for i in range(len(spans) - 1, 0, -1):
-        praised[i - 1] |= praised[i] and listed[i] and folded.startswith((" are", " were"), spans[i][1])
+    praised = [_is_praised(folded, span) for span in spans]
     if others_meant or any(role is Role.TARGET and not liked for role, liked in zip(roles, praised, strict=True)):
         return [Role.KEPT if liked else role for role, liked in zip(roles, praised, strict=True)]
     return roles
+
+
+def _is_praised(folded: str, span: Span) -> bool:
+    left = before(folded, span[0])
+    # "The lamp and the mug are fine" covers the lamp, unlike "return the lamp and the mugs are fine".
+    with_others = _ALL_PRAISED.match(folded, span[1]) and _OPENS_CLAUSE.search(left)
+    return bool(with_others or _PRAISED.match(folded, span[1]) or _LIKED.search(left))
 
 
 def _role_from_left(folded: str, span: Span) -> Role | None:

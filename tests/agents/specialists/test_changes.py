@@ -113,6 +113,7 @@ def test_a_complete_request_goes_straight_to_its_preview_and_a_yes_sends_it(
         ("Something came up and I have to cancel a recent purchase", request("cancel_order", "#1003")),
         ("Is it still possible to cancel my order?", request("cancel_order", "#1003")),
         ("The mugs and lamp are great but the shirt has to be returned", request("refund", "#1001", line("SHIRT-BM"))),
+        ("return the shirt and the mugs are fine", request("refund", "#1001", line("SHIRT-BM"))),
         ("杯子碎了一个，退款", request("refund", "#1001", line("MUG"))),
     ],
 )
