@@ -215,7 +215,7 @@ class Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             self.send_response(status)
             for name, value in headers.items():
-                self.send_header(name, value)
+                self.send_header(name.lower(), value)  # No client may count on their case.
             self.end_headers()
             self.wfile.write(body.encode())
 
