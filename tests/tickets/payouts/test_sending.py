@@ -138,6 +138,23 @@ def test_a_worker_frozen_past_its_lease_does_not_pay_again(shop, stripe, payment
     assert (stripe.paid_out(payment), ledger(), times_told("has been sent. It")) == ([1000], [(1000, "settled")], 1)
 
 
+def test_a_frozen_worker_does_not_act_on_its_stale_look_up(shop, stripe, payment, monkeypatch):
+    look_up = Stripe.look_up
+
+    def frozen(*arguments):
+        statement = look_up(*arguments)
+        monkeypatch.undo()
+        stripe.faults.append("timeout_after")
+        Job.objects.update(leased_until=timezone.now() - timedelta(seconds=1))
+        jobs.run("payout", shop.delivered.pk, "slow", pay_out)
+        stripe.forget_keys()
+        return statement
+
+    monkeypatch.setattr(Stripe, "look_up", frozen)
+    refund_of(shop, 1000)
+    assert stripe.paid_out(payment) == [1000]
+
+
 def test_only_a_supervisor_has_a_stored_server_error_sent_under_a_new_key(shop, stripe, payment):
     stripe.faults.append("error_before")
     refund = refund_of(shop)
