@@ -6,6 +6,7 @@ import time
 from dataclasses import replace
 
 from django.db import InterfaceError, OperationalError
+from django.db.models import QuerySet
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -13,16 +14,27 @@ from agents.graph import answer
 from agents.state import Turn
 from tickets import jobs
 from tickets.conversations.replies import Reply
-from tickets.conversations.transcript import locked_conversation, post
+from tickets.conversations.transcript import ask_at, locked_conversation, post
 from tickets.handoff import hand_over
 from tickets.inbox.states import ticket_changed
 from tickets.models import Conversation, Desk, Job, Message, Ticket, Trace
 from tickets.models.job import Lane
+from tickets.shop.statements import Statement, insert
 
 MAX_ATTEMPTS = 3
 
 logger = logging.getLogger(__name__)
 _running: dict[int, Turn] = {}
+
+
+@Statement
+def _assistants(pk: int) -> QuerySet[Conversation]:
+    return Conversation.objects.select_related("customer").filter(pk=pk, with_staff=False)
+
+
+@Statement
+def _customers_since(pk: int, seq: int) -> QuerySet[Message]:
+    return Message.objects.filter(conversation=pk, author=Message.Author.CUSTOMER, seq__gt=seq)
 
 
 def take_turn(job: Job) -> None:
@@ -38,14 +50,13 @@ def take_turn(job: Job) -> None:
 
 
 def _next_turn(job: Job) -> Turn | None:
-    conversation = Conversation.objects.select_related("customer").filter(pk=job.subject, with_staff=False).first()
+    conversation = _assistants.first(job.subject)
     if conversation is None or conversation.answered_seq >= conversation.customer_seq:
         return None
-    unanswered = conversation.messages.filter(author=Message.Author.CUSTOMER, seq__gt=conversation.answered_seq)
-    for message in unanswered:
+    for message in _customers_since.all(conversation.pk, conversation.answered_seq):
         if message.files:  # Photos and PDFs are for staff.
             continue
-        ask = conversation.messages.get(seq=message.answers).ask if message.answers else None
+        ask = ask_at(conversation.pk, message.answers)
         if not (ask and "approval" in ask and message.choice is not None):  # That was settled as it arrived.
             trace = Trace(conversation=conversation, seq=message.seq)
             return Turn(
@@ -114,5 +125,5 @@ def _store(turn: Turn) -> None:
         else:
             Conversation.objects.filter(pk=conversation.pk).update(**done)
         turn.trace.ms = round((time.monotonic() - turn.began) * 1000)
-        turn.trace.save()
+        insert(turn.trace)
         jobs.finish(turn.job, again=Lane.QUICK if conversation.customer_seq > turn.message.seq else None)

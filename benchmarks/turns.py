@@ -117,7 +117,8 @@ def main() -> None:
         for name, texts in ({"the baseline's words": [BASELINE_TEXT]} | STATUS_TEXTS).items():
             one = asyncio.run(load(chats(20), texts, together=False))
             print(
-                f"Handoff, one client, {name}: {one['p50_ms']:.1f} ms (p95 {one['p95_ms']:.1f}), {slow / one['p50_ms']:.0f}x faster"
+                f"Handoff, one client, {name}: {one['p50_ms']:.1f} ms (p95 {one['p95_ms']:.1f}), "
+                f"{slow / one['p50_ms']:.0f}x faster"
             )
         over_http = time_over_http(chats(20), STATUS_TEXTS["English"])
         print(f"Handoff, one client, over HTTP: {over_http:.1f} ms, {slow / over_http:.0f}x faster")

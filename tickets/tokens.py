@@ -11,6 +11,9 @@ from tickets.actors import SYSTEM, Actor
 from tickets.audit import record_setting
 from tickets.models import ApiToken
 from tickets.models.token import Scope
+from tickets.shop.statements import Statement
+
+_LIVE = Statement(lambda digested: ApiToken.objects.filter(digest=digested, revoked_at=None))
 
 
 def digest(secret: str) -> str:
@@ -32,4 +35,4 @@ def revoke_token(token_id: int, actor: Actor) -> None:
 
 
 def find_token(secret: str) -> ApiToken | None:
-    return ApiToken.objects.filter(digest=digest(secret), revoked_at=None).first()
+    return _LIVE.first(digest(secret))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
-from django.db.models import F, FilteredRelation, Prefetch, Q, Subquery, prefetch_related_objects
+from django.db.models import F, FilteredRelation, Q, QuerySet, Subquery
 
 from agents.understanding.slots import options
 from agents.understanding.slots.addresses import address_spans
@@ -16,12 +16,32 @@ from agents.understanding.slots.quantities import find_quantity
 from agents.understanding.slots.roles import Role
 from agents.understanding.slots.text import blank, fold
 from tickets.models import Approval
-from tickets.shop.models import Customer, Order, OrderLine, Shop
+from tickets.shop.models import Customer, Order, OrderLine, Shipment, Shop
 from tickets.shop.models.catalogue import parse_options
 from tickets.shop.orders import NEWEST_FIRST, Holding, holdings
+from tickets.shop.statements import Statement, attach
 
 # Older orders are found only by their number.
 RECENT = 40
+
+
+def _newest(which: Q) -> QuerySet[Order]:
+    rows = Order.objects.filter(which).annotate(
+        waiting=FilteredRelation("approvals", condition=Q(approvals__status__in=Approval.OPEN)),
+        waiting_kind=F("waiting__kind"),
+        time_zone=Subquery(Shop.objects.values("time_zone")[:1]),
+    )
+    return rows.order_by(*NEWEST_FIRST)[:RECENT]
+
+
+_recent = Statement(lambda customer: _newest(Q(customer=customer)))
+_lines = Statement(lambda orders: OrderLine.objects.filter(order__in=orders).select_related("variant__product"))
+_shipments = Statement(lambda orders: Shipment.objects.filter(order__in=orders))
+
+
+def load_shipments(orders: Iterable[Order]) -> None:
+    sent = [order for order in orders if order.has_left]
+    attach(sent, "shipments", _shipments.all([order.pk for order in sent]))
 
 
 class OrderBook:
@@ -32,25 +52,19 @@ class OrderBook:
         self._by_number: dict[str, Order] = {}
         # The kinds of request that wait on each order.
         self.waiting_kinds: dict[str, list[str]] = {}
-        if self._load(Q(customer=customer)) == RECENT and (runs := re.findall(r"\d{3,}", fold(text))[-10:]):
+        self._add(recent := _recent.all(customer.pk))
+        if len(recent) == RECENT and (runs := re.findall(r"\d{3,}", fold(text))[-10:]):
             named = Q(*(Q(number__contains=run) for run in runs), _connector=Q.OR)
-            self._load(Q(customer=customer) & named & ~Q(number__in=list(self._by_number)))
+            self._add(_newest(Q(customer=customer) & named & ~Q(number__in=list(self._by_number))))
         self.orders = list(self._by_number.values())
-        prefetch_related_objects(self.orders, Prefetch("lines", OrderLine.objects.select_related("variant__product")))
+        attach(self.orders, "lines", _lines.all([order.pk for order in self.orders]))
 
-    def _load(self, which: Q) -> int:
-        rows = Order.objects.filter(which).annotate(
-            waiting=FilteredRelation("approvals", condition=Q(approvals__status__in=Approval.OPEN)),
-            waiting_kind=F("waiting__kind"),
-            time_zone=Subquery(Shop.objects.values("time_zone")[:1]),
-        )
-        found = list(rows.order_by(*NEWEST_FIRST)[:RECENT])
+    def _add(self, found: Iterable[Order]) -> None:
         for order in found:
             self._by_number.setdefault(order.number, order)
             self.zone = ZoneInfo(order.time_zone or "UTC")
             if order.waiting_kind:
                 self.waiting_kinds.setdefault(order.number, []).append(order.waiting_kind)
-        return len(found)
 
     def get(self, number: str) -> Order | None:
         return self._by_number.get(number)

@@ -1,11 +1,10 @@
 """Looking up orders, requests and refunds. This specialist only reads."""
 
-from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from agents.specialists.base import Outcome, Specialist, Step, offer
-from agents.specialists.order_book import OrderBook, referred_to
+from agents.specialists.order_book import OrderBook, load_shipments, referred_to
 from agents.specialists.order_wording import order_card, status_sentence
 from agents.state import Turn
 from agents.understanding.intents import WRITES, Intent
@@ -118,7 +117,7 @@ def _in_progress_first(orders: list[Order]) -> list[Order]:
 def _status(turn: Turn, step: Step, book: OrderBook, meant: list[Order], text: str) -> Reply:
     history = _HISTORY.search(fold(text))
     orders = meant or (book.orders[:MOST_LISTED] if history else _in_progress_first(book.orders)[:MOST_RECENT])
-    prefetch_related_objects([order for order in orders if order.has_left], "shipments")
+    load_shipments(orders)
     step.memory = {"listed": [order.number for order in orders]}
     if len(orders) > 1:
         turn.focus.pop("order", None)

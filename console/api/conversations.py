@@ -10,9 +10,9 @@ from console.chat.waiting import wait_for_messages
 from console.database import in_database
 from tickets.actors import Actor
 from tickets.conversations.inbound import Incoming, receive_message
-from tickets.conversations.transcript import message_json, no_such_conversation, start_conversation
+from tickets.conversations.transcript import CONVERSATION, message_json, no_such_conversation, start_conversation
 from tickets.mail.news import note_relayed
-from tickets.models import Conversation, Message
+from tickets.models import Message
 from tickets.models.token import Scope
 from tickets.shop.customers import customer_for
 
@@ -63,10 +63,8 @@ async def send_message(request: HttpRequest, conversation_id: int, body: Incomin
 
 @router.get("/{conversation_id}/messages", response=Page[MessageOut], auth=AsyncTokenAuth(Scope.CHAT, Scope.READ))
 async def list_messages(request: HttpRequest, conversation_id: int, since: Query[Since]) -> dict[str, Any]:
-    last_seq = await in_database(
-        Conversation.objects.filter(pk=conversation_id).values_list("last_seq", flat=True).first
-    )()
-    if last_seq is None:
+    conversation = await in_database(CONVERSATION.first)(conversation_id)
+    if conversation is None:
         raise no_such_conversation()
     # Sequence numbers have no gaps, so an offset is just a later start.
     messages = await wait_for_messages(
@@ -74,5 +72,5 @@ async def list_messages(request: HttpRequest, conversation_id: int, since: Query
     )
     if any(message.author == Message.Author.STAFF for message in messages):
         await in_database(note_relayed)(conversation_id, messages[-1].seq)
-    count = max(last_seq, messages[-1].seq if messages else 0) - since.after
+    count = max(conversation.last_seq, messages[-1].seq if messages else 0) - since.after
     return {"items": [message_json(message) for message in messages], "count": max(count, 0)}

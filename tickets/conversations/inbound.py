@@ -10,16 +10,22 @@ from pydantic import BaseModel, Field, ValidationError, model_validator
 from tickets import jobs
 from tickets.approvals.consent import awaits_consent, note_answer, settle_consent
 from tickets.conversations.choices import SIGNED_IN, read_choice
-from tickets.conversations.transcript import acknowledge, append, locked_conversation, speaking_to
+from tickets.conversations.transcript import acknowledge, append, ask_at, locked_conversation, speaking_to
 from tickets.handoff import customer_wrote
 from tickets.inbox.states import ticket_changed
 from tickets.models import Conversation, Message
 from tickets.shop.errors import Conflict, TooFast, malformed
+from tickets.shop.statements import Statement
 from tickets.shop.text import Text
 
 MAX_TEXT = 4000
 BURST = 20
 PACE = timedelta(seconds=0.5)  # Once the burst is spent, one message this often.
+
+# Saying that the id is not blank lets the database use the partial index on it.
+_NAMED = Statement(
+    lambda pk, name: Message.objects.filter(conversation=pk, client_id=name).exclude(client_id="").order_by()
+)
 
 
 class Incoming(BaseModel):
@@ -53,8 +59,7 @@ def receive_message(conversation_id: int, incoming: Incoming) -> Message:
             return stored
         message = Message(author=Message.Author.CUSTOMER, client_id=incoming.client_id, text=incoming.text)
         message.answers = conversation.open_ask if incoming.choice is None else incoming.answers
-        ask = conversation.messages.filter(seq=message.answers).values_list("ask", flat=True) if message.answers else []
-        question = next(iter(ask), None) or {}
+        question = ask_at(conversation.pk, message.answers) or {}
         if incoming.choice is not None:
             if not question or not (message.answers == conversation.open_ask or awaits_consent(question)):
                 raise Conflict(_("That question is no longer open."))
@@ -81,8 +86,7 @@ def resume_after_sign_in(conversation: Conversation) -> None:
 
 
 def stored_before(conversation: Conversation, client_id: str) -> Message | None:
-    # Saying that the id is not blank lets the database use the partial index on it.
-    return conversation.messages.filter(client_id=client_id).exclude(client_id="").order_by().first()
+    return _NAMED.first(conversation.pk, client_id)
 
 
 def _store(conversation: Conversation, message: Message, question: dict[str, Any]) -> None:

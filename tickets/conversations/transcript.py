@@ -14,7 +14,15 @@ from tickets.mail.news import mail_unless_seen
 from tickets.models import ChatSession, Conversation, Message, Staff
 from tickets.shop.errors import NotFound
 from tickets.shop.models import Customer, Shop
+from tickets.shop.statements import Statement, insert
 from tickets.shop.text import storable
+
+CONVERSATION = Statement(lambda pk: Conversation.objects.filter(pk=pk))
+_LOCKED = Statement(lambda pk: Conversation.objects.select_for_update(no_key=True).filter(pk=pk))
+_AFTER = Statement(lambda pk, seq: Message.objects.filter(conversation=pk, seq__gt=seq).select_related("staff")[:PAGE])
+_AT = Statement(lambda pk, seq: Message.objects.filter(conversation=pk, seq=seq).only("ask"))
+
+PAGE = 1000
 
 
 def start_conversation(
@@ -32,10 +40,8 @@ def no_such_conversation() -> NotFound:
 def locked_conversation(conversation_id: int) -> Iterator[Conversation]:
     """A transaction with the conversation read afresh. Take this lock before a customer's or an order's."""
     with transaction.atomic():
-        try:
-            conversation = Conversation.objects.select_for_update(no_key=True).get(pk=conversation_id)
-        except Conversation.DoesNotExist:
-            raise no_such_conversation() from None
+        if (conversation := _LOCKED.first(conversation_id)) is None:
+            raise no_such_conversation()
         yield conversation
 
 
@@ -55,10 +61,10 @@ def append(conversation: Conversation, message: Message, **changes: Any) -> Mess
         changes["open_ask"] = (
             message.seq if conversation.customer_seq <= answered or "approval" in message.ask else None
         )
-    Conversation.objects.filter(pk=conversation.pk).update(**changes)
+    CONVERSATION.update(conversation.pk, **changes)
     for name, value in changes.items():
         setattr(conversation, name, value)
-    message.save(force_insert=True)
+    insert(message)
     if message.author == Message.Author.STAFF:
         mail_unless_seen(message)
     events.publish(events.conversation_group(conversation.pk), {"type": "message"} | message_json(message))
@@ -95,8 +101,14 @@ def acknowledge(conversation: Conversation, reply: Reply) -> Message:
     return post(conversation, Message.Author.ASSISTANT, reply, final=True)
 
 
-def messages_after(conversation_id: int, seq: int, limit: int = 1000) -> list[Message]:
-    return list(Message.objects.filter(conversation=conversation_id, seq__gt=seq).select_related("staff")[:limit])
+def messages_after(conversation_id: int, seq: int, limit: int = PAGE) -> list[Message]:
+    return _AFTER.all(conversation_id, seq)[:limit]
+
+
+def ask_at(conversation_id: int, seq: int | None) -> dict[str, Any] | None:
+    """What the message with this number asked, if there is one and it did."""
+    message = _AT.first(conversation_id, seq) if seq else None
+    return message.ask if message else None
 
 
 def message_json(message: Message) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """A browser's session with the chat. Only the digest of its secret is stored, and deleting the row revokes it."""
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -15,6 +15,7 @@ from tickets.conversations.transcript import locked_conversation, no_such_conver
 from tickets.models import ChatSession, Conversation
 from tickets.shop.errors import Refusal, TooFast
 from tickets.shop.models import Customer
+from tickets.shop.statements import Statement
 from tickets.tokens import digest
 
 LIFETIME = timedelta(days=7)
@@ -33,9 +34,13 @@ def session_group(secret_digest: str) -> str:
     return f"chat-session.{secret_digest}"
 
 
+@Statement
+def _current(digested: str, now: datetime) -> QuerySet[ChatSession]:
+    return ChatSession.objects.filter(digest=digested, expires_at__gt=now).select_related("customer")
+
+
 def find_session(secret: str) -> ChatSession | None:
-    current = ChatSession.objects.filter(digest=digest(secret), expires_at__gt=timezone.now())
-    return current.select_related("customer").first()
+    return _current.first(digest(secret), timezone.now())
 
 
 def require_session(secret: str) -> ChatSession:

@@ -12,6 +12,7 @@ from tickets.conversations.transcript import locked_conversation
 from tickets.inbox.hours import Schedule
 from tickets.models import Conversation, Note, Staff, Ticket
 from tickets.shop.errors import Conflict, NotFound
+from tickets.shop.statements import Statement
 
 Status = Ticket.Status
 
@@ -22,13 +23,15 @@ NEXT: dict[str, set[Status]] = {
     Status.CLOSED: {Status.OPEN},
 }
 
+_TICKET = Statement(lambda pk: Ticket.objects.filter(pk=pk))
+
 
 def ticket_changed(conversation_id: int) -> None:
     events.publish(events.STAFF, {"type": "ticket", "id": conversation_id})
 
 
 def ticket_of(conversation: Conversation) -> Ticket | None:
-    ticket = next(iter(Ticket.objects.filter(pk=conversation.pk)), None)
+    ticket = _TICKET.first(conversation.pk)
     if ticket:
         ticket.conversation = conversation
     return ticket

@@ -1,6 +1,7 @@
 from datetime import date
 from decimal import Decimal
-from typing import Any, Self
+from functools import cache
+from typing import Any, Self, cast
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
@@ -11,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tickets.shop.money import validate_currency
+from tickets.shop.statements import Statement
 
 
 class Singleton(models.Model):
@@ -28,7 +30,12 @@ class Singleton(models.Model):
 
     @classmethod
     def load(cls) -> Self:
-        return cls._default_manager.first() or cls()
+        return cast(Self, _only_row(cls).first() or cls())
+
+
+@cache
+def _only_row(model: type[Singleton]) -> Statement[Singleton]:
+    return Statement(model._default_manager.all)
 
 
 def validate_time_zone(name: str) -> None:
