@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,6 +14,9 @@ from console.logs import logging_settings
 from console.mail_server import mail_settings
 
 django_stubs_ext.monkeypatch()  # Lets `ModelAdmin[Order]` and the like be written at run time.
+
+# The matrices are small, and BLAS's own threads would spin on the cores that turns need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 env = environ.Env()
 PACKAGE = Path(__file__).parent

@@ -9,15 +9,19 @@ import random
 import secrets
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
 
 from celery import current_app
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from tickets.faults import error_kind
 from tickets.models import Job
 from tickets.models.job import Lane
+from tickets.shop.statements import Statement, insert
 
 TURN = "turn"
 APPROVAL = "approval"
@@ -40,7 +44,7 @@ class NeedsSlowLane(Exception):
 
 def enqueue(task: str, subject: int, lane: Lane = Lane.QUICK) -> None:
     job = Job(task=task, subject=subject, lane=lane, call=secrets.randbits(62), due_at=timezone.now() + NUDGE)
-    Job.objects.bulk_create([job], update_conflicts=True, unique_fields=["task", "subject"], update_fields=["call"])
+    insert(job, 'ON CONFLICT ("task", "subject") DO UPDATE SET "call" = EXCLUDED."call"')
     transaction.on_commit(lambda: wake(task, subject, lane))
 
 
@@ -69,7 +73,7 @@ def run(task: str, subject: int, lane: str, handler: Callable[[Job], None]) -> N
 
 def finish(job: Job, *, again: Lane | None = None) -> None:
     """End a job. A handler may call this inside its own transaction, so that both are stored together."""
-    if again or not _held(job).filter(call=job.call).delete()[0]:
+    if again or not _unchanged.delete(job.pk, job.lease or -1, job.call):
         _release(job, again or job.lane, attempts=0)
     transaction.on_commit(lambda: setattr(job, "lease", None))
 
@@ -117,22 +121,36 @@ def _held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, lease=job.lease or -1)
 
 
+@Statement
+def _claimable(task: str, subject: int, lane: str, now: datetime) -> QuerySet[Job]:
+    return _free(now).filter(task=task, subject=subject, lane=lane)
+
+
+@Statement
+def _still_free(pk: int, lease: int, attempts: int, lane: str, now: datetime) -> QuerySet[Job]:
+    return _free(now).filter(Exact(Coalesce("lease", 0), lease), pk=pk, attempts=attempts, lane=lane)
+
+
+@Statement
+def _unchanged(pk: int, lease: int, call: int) -> QuerySet[Job]:
+    return Job.objects.filter(pk=pk, lease=lease, call=call)
+
+
 def _claim(task: str, subject: int, lane: str) -> Job | None:
     now = timezone.now()
-    free = _free(now).filter(task=task, subject=subject, lane=lane)
-    if (job := free.first()) is None:
+    if (job := _claimable.first(task, subject, lane, now)) is None:
         return None
-    as_read = free.filter(pk=job.pk, lease=job.lease, attempts=job.attempts)
+    as_read = partial(_still_free.update, job.pk, job.lease or 0, job.attempts, lane, now)
     if job.lease is not None:
         job.crashes, job.error = job.crashes + 1, WORKER_LOST
         if rest := RESTS[min(job.crashes, len(RESTS)) - 1]:
             # Chance parts it from the jobs that died beside it. A lease that nobody holds keeps every worker off.
             until = now + timedelta(seconds=rest * random.uniform(0.5, 1))
-            as_read.update(lease=None, leased_until=until, due_at=until, crashes=job.crashes, error=job.error)
+            as_read(lease=None, leased_until=until, due_at=until, crashes=job.crashes, error=job.error)
             return None
     job.lease, job.leased_until, job.attempts = secrets.randbits(62), now + LEASE, job.attempts + 1
     fields = ("lease", "leased_until", "attempts", "crashes", "error")
-    return job if as_read.update(**{field: getattr(job, field) for field in fields}) else None
+    return job if as_read(**{field: getattr(job, field) for field in fields}) else None
 
 
 def _release(job: Job, lane: str, attempts: int) -> None:
