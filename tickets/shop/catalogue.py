@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from django.db.models import F, Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tickets.shop.errors import Refusal
@@ -43,10 +44,14 @@ def short_of(item: Item) -> Refusal:
 
 def take_stock(item: Item) -> None:
     enough = Q(stock__isnull=True) | Q(stock__gte=item.quantity)
-    if not Variant.objects.filter(enough, pk=item.variant_id or 0).update(stock=F("stock") - item.quantity):
+    if not _move_stock(Variant.objects.filter(enough, pk=item.variant_id or 0), -item.quantity):
         raise short_of(item)
 
 
 def restock(variant_id: int | None, quantity: int) -> None:
     if variant_id and quantity:
-        Variant.objects.filter(pk=variant_id).update(stock=F("stock") + quantity)
+        _move_stock(Variant.objects.filter(pk=variant_id), quantity)
+
+
+def _move_stock(variants: QuerySet[Variant], units: int) -> int:
+    return variants.update(stock=F("stock") + units, moved_at=timezone.now())

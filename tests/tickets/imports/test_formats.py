@@ -177,3 +177,9 @@ def test_woocommerce_products(files):
 def test_descriptions_become_plain_text(files, markup, words):
     files.load(f"Handle,Title,Body (HTML),Variant Price\na,A,{markup},1")
     assert Product.objects.get().description == words
+
+
+def test_a_woocommerce_price_before_tax_is_rounded_as_the_shop_charges_it(files):
+    summary = files.load("ID,Type,Name,Regular price\n1,simple,Cap,8.264463\n2,simple,Hat,16.528926")
+    assert list(Variant.objects.values_list("price", flat=True)) == [826, 1653]
+    assert summary.notes[Note.FRACTION].count == 2

@@ -7,6 +7,7 @@ from tests.support.shop import ADDRESS, make_staff, stock
 from tests.support.work import approve, propose
 from tickets.actors import Actor
 from tickets.fulfilment import complete_task, record_payment
+from tickets.payouts import mark_refund_failed, refunds_to_check, refunds_to_pay, release_refund
 from tickets.shop.imports.summary import Note
 from tickets.shop.models import Order, Product, Variant
 
@@ -228,3 +229,95 @@ def test_a_file_without_a_column_leaves_that_fact_alone(files):
         "order,status,sku,quantity,price\n#2,delivered,1151293680,1,1234.50\n#2,delivered,LAMP-B,1,45",
     )
     assert everything() == before
+
+
+def test_an_earlier_products_file_does_not_put_back_stock_that_handoff_has_since_taken(files, desk):
+    files.load(PRODUCTS, orders("delivered"))
+    desk.apply("exchange", lines=[{"sku": "LAMP", "new_sku": "VASE"}])
+    complete_task(stored_order("#1").tasks.get(), Actor.of(desk.owner))
+    files.load(PRODUCTS.replace("45,10", "45,9").replace("MUG,10,10", "MUG,10,4"))
+    assert Note.STOCK in files.load(PRODUCTS).notes
+    assert (stock("VASE"), stock("MUG")) == (9, 10)
+    files.load(PRODUCTS.replace("LAMP,40,10", "LAMP,40,8"))
+    assert stock("VASE") == 10
+
+
+@pytest.mark.parametrize("in_the_shop", [40, 39.99, 20], ids=["same", "rounded", "first piece"])
+def test_a_refund_is_taken_off_the_list_to_pay_when_the_shop_may_have_paid_it(files, desk, in_the_shop):
+    files.load(PRODUCTS, orders("delivered"))
+    desk.apply("refund", lines=[{"sku": "LAMP"}])
+    paid_there = orders("delivered", refunded=(in_the_shop, 0))
+    assert Note.REPAID in files.load(paid_there).notes
+    assert (refunds_to_pay().count(), refunds_to_check().get().amount) == (0, 4000)
+    release_refund(refunds_to_check().get(), Actor.of(desk.owner))
+    files.load(paid_there)
+    assert refunds_to_pay().count() == 1
+
+
+def test_the_shops_refund_takes_the_place_of_one_that_is_called_off(files, desk):
+    files.load(PRODUCTS, orders("delivered"))
+    desk.apply("refund", amount=5500)
+    files.load(orders("delivered", refunded=(0, 20)))
+    mark_refund_failed(stored_order("#1").refunds.first(), Actor.of(desk.owner), "Partly paid in the shop")
+    files.load(orders("delivered", refunded=(0, 20)))
+    assert stored_order("#1").refundable_amount == 4000
+
+
+def test_an_equal_refund_of_another_line_is_not_taken_for_handoffs(files, desk):
+    files.load(PRODUCTS, orders("delivered", lamp="LAMP,1,20"))
+    desk.apply("refund", lines=[{"sku": "LAMP"}])
+    for refunded in ((0, 20), (0, 20), (20, 20)):
+        files.load(orders("delivered", lamp="LAMP,1,20", refunded=refunded))
+        assert refunds() == [(2000, "reserved"), (2000, "settled")]
+
+
+@pytest.mark.parametrize("known", ["not yet", "unchanged", "changed here"])
+def test_units_that_the_shop_has_refunded_cannot_be_refunded_again(files, desk, known):
+    if known != "not yet":
+        files.load(PRODUCTS, orders("delivered"))
+    if known == "changed here":
+        desk.apply("exchange", lines=[{"sku": "LAMP", "new_sku": "VASE"}])
+    for _again in range(2):
+        files.load(PRODUCTS, orders("delivered", refunded=(0, 10)))
+        assert lines_of("#1", "quantity", "shipped", "value")[1] == (1, 1, 1000)
+    files.load("order,sku,quantity,price,status\n#1,LAMP,1,40,delivered\n#1,MUG,2,10,delivered")
+    assert lines_of("#1", "quantity", "shipped", "value")[1] == (1, 1, 1000)
+
+
+def shopify(payment, fulfilment, refunded, lines=("pending", "pending"), ships="true"):
+    return (
+        "Name,Email,Financial Status,Fulfillment Status,Total,Refunded Amount,Lineitem quantity,Lineitem name,"
+        "Lineitem price,Lineitem requires shipping,Lineitem fulfillment status\n"
+        f"#1,ann@example.com,{payment},{fulfilment},50.00,{refunded},1,Lamp,40.00,true,{lines[0]}\n"
+        f"#1,ann@example.com,,,,,1,Extra,10.00,{ships},{lines[1]}\n"
+    )
+
+
+def test_a_shopify_order_refunded_in_full_and_then_shipped_anyway_is_not_left_cancelled(files):
+    refunded, shipped = shopify("refunded", "unfulfilled", 50), shopify("refunded", "fulfilled", 50, ["fulfilled"] * 2)
+    for file, status in ((refunded, "cancelled"), (shipped, "shipped"), (refunded, "shipped")):
+        files.load(file)
+        assert (stored_order("#1").status, stored_order("#1").refundable_amount) == (status, 0)
+
+
+def test_a_stale_shopify_file_does_not_revive_a_refunded_or_cancelled_order(files, desk):
+    files.load(shopify("paid", "unfulfilled", 0))
+    desk.apply("cancel_order")
+    for file in (shopify("refunded", "unfulfilled", 50), shopify("paid", "fulfilled", 0, ["fulfilled"] * 2)):
+        files.load(file)
+        assert stored_order("#1").status == "cancelled"
+
+
+@pytest.mark.parametrize(
+    ("payment", "refunded", "ships", "extra"),
+    [("partially_refunded", 10, "true", (0, 0, 0)), ("paid", 0, "false", (1, 1, 1000))],
+    ids=["refunded before shipping", "a tip"],
+)
+def test_a_fulfilled_shopify_order_has_nothing_left_to_ship(files, payment, refunded, ships, extra):
+    files.load(shopify(payment, "fulfilled", refunded, ("fulfilled", "pending"), ships))
+    assert lines_of("#1", "quantity", "shipped", "value") == [(1, 1, 4000), extra]
+
+
+def test_a_full_shopify_refund_at_a_later_exchange_rate_does_not_stop_the_file(files):
+    files.load(shopify("refunded", "fulfilled", 50.21, ["fulfilled"] * 2))
+    assert refunds() == [(5000, "settled")]

@@ -12,7 +12,7 @@ from babel.numbers import get_currency_symbol
 from django.utils.translation import gettext as _
 
 from tickets.shop.errors import Refusal
-from tickets.shop.money import exponent, to_minor
+from tickets.shop.money import exponent
 
 WRITTEN = re.compile(r"(-?)([^\d.,-]*|[^\d.,-]+\.(?=\d+[.,]))(-?)([\d.,]*\d)(?:[.,]-?)?([^\d.,-]*)\.?")
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{2,3})?(?:([.,])\d{2,3})*[.,]\d{3}")
@@ -29,13 +29,13 @@ def decimal_mark(text: str) -> str | None:
     return marks[-1] if marks.count(marks[-1]) == 1 else ".,".replace(marks[-1], "")
 
 
-def parse_amount(text: str, currency: str, file_mark: Callable[[], str | None]) -> int:
-    """Minor units, exactly. `file_mark` is asked only about a number such as 1.234, which reads two ways."""
+def parse_amount(text: str, currency: str, file_mark: Callable[[], str | None]) -> Decimal:
+    """Major units. `file_mark` is asked only about a number such as 1.234, which reads two ways."""
     number, sign = _parse(text, file_mark, exponent(currency))
     if sign and sign.upper() not in _signs(currency):
         why = _("That is not an amount of %(currency)s. Check the currency column, or the shop's currency.")
         raise Refusal(why % {"currency": currency})
-    return to_minor(number, currency)
+    return number
 
 
 def parse_count(text: str, file_mark: Callable[[], str | None]) -> int:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, cached_property, lru_cache, partial
 from typing import TypeVar
 
@@ -20,6 +20,7 @@ from tickets.shop.imports.dates import day_comes_first, parse_moment
 from tickets.shop.imports.summary import Note, Summary
 from tickets.shop.imports.tables import Row, Table, plain
 from tickets.shop.models import Shop
+from tickets.shop.money import exponent, to_minor
 
 T = TypeVar("T")
 
@@ -80,10 +81,20 @@ class Cells:
         """Zero if the cell is blank."""
         if field not in row:
             return 0
-        amount = self._read(row, field, lambda text: self._parse_amount(text, currency)) or 0
+        amount = self._read(row, field, lambda text: self._minor_units(row, text, currency)) or 0
         if amount < 0 and not signed:
             raise row.fault(_("It cannot be negative."), field)
         return amount
+
+    def _minor_units(self, row: Row, text: str, currency: str) -> int:
+        """A shop's own export may be finer than it charges, as WooCommerce's prices before tax are."""
+        amount = self._parse_amount(text, currency)
+        if self.table.layout.foreign:
+            charged = amount.scaleb(exponent(currency)).to_integral_value(ROUND_HALF_UP).scaleb(-exponent(currency))
+            if charged != amount:
+                self.note(Note.FRACTION, row)
+                amount = charged
+        return to_minor(amount, currency)
 
     def count(self, row: Row, field: str) -> int | None:
         if len(row[field]) < 10 and row[field].isdecimal():

@@ -78,6 +78,8 @@ class OrderRecord:
     lines: list[LineRecord]
     total: int
     paid: int
+    # The shop does not say that it is cancelled, so it may yet ship.
+    cancellation_presumed: bool = False
     discount: int = 0
     tax: int = 0
     shipping: int = 0

@@ -19,7 +19,7 @@ class Note(TextChoices):
     ITEMS = "items", gettext_lazy("Orders whose items were kept as Handoff has them")
     CUSTOMER = "customer", gettext_lazy("Orders whose customer was kept as Handoff has it")
     MONEY = "money", gettext_lazy("Orders whose payments and refunds were kept as Handoff has them")
-    REPAID = "repaid", gettext_lazy("Orders with a refund to pay that your shop seems to have paid already")
+    REPAID = "repaid", gettext_lazy("Orders with a refund now held for review, as your shop may have paid it")
     CURRENCY = "currency", gettext_lazy("Orders left alone, as Handoff has recorded money for them in another currency")
     TAKEN = "taken", gettext_lazy("Orders left out, as their number belongs to an order that was not imported")
     STOCK = "stock", gettext_lazy("Variants whose stock keeps the movements made in Handoff")
@@ -28,6 +28,7 @@ class Note(TextChoices):
     UNKNOWN_PRODUCT = "unknown_product", gettext_lazy("Orders with items that are not in the catalogue")
     NO_EMAIL = "no_email", gettext_lazy("Orders with no email, which only staff can see")
     PART_PAID = "part_paid", gettext_lazy("Partly paid orders with no outstanding balance given, counted as unpaid")
+    FRACTION = "fraction", gettext_lazy("Rows with an amount that was rounded to the currency's smallest unit")
     ROUNDED = "rounded", gettext_lazy("Phone, tracking or payment numbers left out, as Excel has rounded them")
 
 

@@ -1,4 +1,4 @@
-from tickets.shop.models.catalogue import Product, Variant
+from tickets.shop.models.catalogue import Product, StockCount, Variant
 from tickets.shop.models.customer import Customer
 from tickets.shop.models.followups import Return, ShopTask
 from tickets.shop.models.ledger import Payment, Reconciliation, Refund, RefundShare
@@ -19,5 +19,6 @@ __all__ = [
     "Shop",
     "ShopTask",
     "Singleton",
+    "StockCount",
     "Variant",
 ]

@@ -56,6 +56,8 @@ class Variant(models.Model):
     key = models.CharField(max_length=300, blank=True, editable=False)
     # The last import's figure. The same figure again is no news, and must not undo what Handoff has moved since.
     imported_stock = models.IntegerField(null=True, editable=False)
+    # When an order or a return in Handoff last moved its stock.
+    moved_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         ordering = ["pk"]
@@ -77,3 +79,13 @@ class Variant(models.Model):
 
     def has_stock(self, quantity: int = 1) -> bool:
         return self.stock is None or self.stock >= quantity
+
+
+class StockCount(models.Model):
+    """When an import first stated these very figures. Files carry no date, so this is all that tells their age."""
+
+    digest = models.CharField(max_length=16, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.digest

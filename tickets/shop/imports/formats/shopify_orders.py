@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from tickets.shop.imports.cells import keywords
+from tickets.shop.imports.cells import YES_OR_NO, keywords
 from tickets.shop.imports.formats.order_rows import OrderRows
 from tickets.shop.imports.records import LineRecord, OrderRecord, ShipmentRecord
 from tickets.shop.imports.summary import Note
@@ -36,6 +36,7 @@ LAYOUT = Layout(
         "sku": "Lineitem sku",
         "line discount": "Lineitem discount",
         "line fulfilment": "Lineitem fulfillment status",
+        "ships": "Lineitem requires shipping",
         "name": "Billing Name",
         "phone": "Phone",
         "billing phone": "Billing Phone",
@@ -87,8 +88,11 @@ def read_order(rows: OrderRows) -> OrderRecord:
     )
     _explain_total(order, rows)
     order.refunded = rows.amount("refunded") or (order.total if payment == "refunded" else 0)
+    if payment == "refunded":  # Converted at a later day's rate, a full refund can come to more than the total.
+        order.refunded = min(order.refunded, order.total)
     order.paid = max(_paid(order, rows, payment), min(order.refunded, order.total))
     order.status = _status(order, rows, payment).value
+    order.cancellation_presumed = order.status == Order.Status.CANCELLED and not rows.text("cancelled at")
     return rows.checked(order)
 
 
@@ -97,6 +101,12 @@ def _line(row: Row, rows: OrderRows) -> LineRecord:
     line = rows.line(row, least=0)
     line.discount = rows.cells.amount(row, "line discount", rows.currency)
     state = plain(row["line fulfilment"] or rows.text("fulfilment"))
+    if state != "restocked" and plain(rows.text("fulfilment")) == "fulfilled":
+        # Nothing is left to send, so goods that are still pending were taken off by a refund.
+        if state != "pending" or rows.cells.keyword(row, "ships", YES_OR_NO) is False:
+            state = "fulfilled"
+        elif rows.amount("refunded"):
+            state = "restocked"
     line.shipped = line.quantity if state == "fulfilled" else 0
     line.removed = state == "restocked"
     return line

@@ -1,5 +1,6 @@
 """Matching what a shop states with what is stored, and saving only the difference."""
 
+import hashlib
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
@@ -56,6 +57,10 @@ def writing(save: bool) -> Iterator[None]:
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_xact_lock(%s)", [IMPORT_LOCK])
         yield
+
+
+def digest(facts: object) -> str:
+    return hashlib.blake2b(repr(facts).encode(), digest_size=8).hexdigest()
 
 
 def pair(stated: Sequence[Any], stored: Sequence[M], *keys: Callable[[Any], Hashable]) -> list[M | None]:

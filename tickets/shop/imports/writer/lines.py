@@ -10,6 +10,7 @@ from tickets.shop.imports.records import LineRecord, OrderRecord
 from tickets.shop.imports.writer.changes import Changes, writing
 from tickets.shop.models import Order, OrderLine, Variant
 from tickets.shop.models.catalogue import parse_options
+from tickets.shop.money import share
 
 
 class _Listed(NamedTuple):
@@ -64,8 +65,7 @@ def build_lines(record: OrderRecord, catalogue: Catalogue) -> list[OrderLine]:
     lines = []
     for stated, value in zip(record.lines, record.line_values(), strict=True):
         variant_id, name, options = catalogue.identify(stated)
-        paid_back = 0 < stated.refunded >= min(value, stated.listed) or 0 < record.refunded >= record.total
-        gone = (stated.removed or paid_back) and record.status != Order.Status.CANCELLED
+        gone = 0 if record.status == Order.Status.CANCELLED else _units_gone(record, stated, value)
         lines.append(
             OrderLine(
                 variant_id=variant_id,
@@ -73,14 +73,25 @@ def build_lines(record: OrderRecord, catalogue: Catalogue) -> list[OrderLine]:
                 name=name,
                 options=options,
                 price=stated.price,
-                quantity=0 if gone else stated.quantity,
-                shipped=0 if gone else stated.shipped,
-                removed=stated.quantity if gone else 0,
-                value=0 if gone else value,
+                quantity=stated.quantity - gone,
+                shipped=min(stated.shipped, stated.quantity - gone),
+                removed=gone,
+                value=value - share(value, gone, stated.quantity),
                 imported=True,
             )
         )
     return lines
+
+
+def _units_gone(record: OrderRecord, line: LineRecord, value: int) -> int:
+    """How many of a line's units the shop has taken off or paid back. Any other refund is a plain amount."""
+    if line.removed or 0 < line.refunded >= min(value, line.listed) or 0 < record.refunded >= record.total:
+        return line.quantity
+    for worth in (value, line.listed) if line.refunded else ():
+        units = share(line.quantity, line.refunded, worth)
+        if share(worth, units, line.quantity) == line.refunded:
+            return units
+    return 0
 
 
 def link_lines(after: int, limit: int) -> int | None:

@@ -5,7 +5,6 @@ A file does not say when it was exported. So progress (status, shipping, payment
 was changed in Handoff, and stays as Handoff has it.
 """
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import asdict
 from operator import attrgetter
@@ -13,8 +12,10 @@ from typing import Any
 
 from tickets.shop.imports.records import OrderRecord
 from tickets.shop.imports.summary import Note
-from tickets.shop.imports.writer.changes import Changes, pair
+from tickets.shop.imports.writer.changes import Changes, digest, pair
+from tickets.shop.imports.writer.refunds import best_fit, imported_refund, total_of
 from tickets.shop.models import Customer, Order, OrderLine, Refund, Shipment, ShopTask
+from tickets.shop.money import share
 
 Status = Order.Status
 
@@ -26,10 +27,6 @@ LINE_KEYS = (
     attrgetter("variant_id"),
     attrgetter("sku"),
 )
-
-
-def digest(facts: object) -> str:
-    return hashlib.blake2b(repr(facts).encode(), digest_size=8).hexdigest()
 
 
 def marks(order: Order, lines: Iterable[OrderLine]) -> dict[str, Any]:
@@ -45,11 +42,9 @@ def charges(record: OrderRecord) -> dict[str, Any]:
     return {fact: getattr(record, fact) for fact in facts}
 
 
-def imported_refund(order: Order, amount: int, record: OrderRecord) -> Refund:
-    when = record.refunded_at
-    return Refund(
-        order=order, amount=amount, status=Refund.Status.SETTLED, created_at=when, sent_at=when, imported=True
-    )
+def _progress(status: str, presumed: bool) -> float:
+    """A cancellation that is only presumed comes after payment, but gives way to shipping."""
+    return PROGRESS.index(Status.PAID) + 0.5 if presumed and status == Status.CANCELLED else PROGRESS.index(status)
 
 
 class Merge:
@@ -64,12 +59,21 @@ class Merge:
             for item, line in zip(record.lines, pairs, strict=True)
             if line and line.imported and not line.removed
         )
+        self.took_off_whole_line = any(new.removed and line and not line.removed for new, line in self.pairs)
         self.notes: set[Note] = set()
         now = marks(order, self.lines) if order.changed_at else {}
         self.changed_here = {part for part, mark in now.items() if mark != order.imported.get(part)}
         self.refunds_seen: int = order.imported.get("refunded", 0)
-        self.status_is_behind = PROGRESS.index(record.status) < PROGRESS.index(order.status)
-        self.is_behind = self.status_is_behind or (record.refunded < self.refunds_seen and record.states_refunds)
+        refunds_are_behind = record.refunded < self.refunds_seen and record.states_refunds
+        self.may_yet_ship = order.status != Status.CANCELLED or order.imported.get("presumed", False)
+        self.status_is_behind = record.status != order.status and (
+            _progress(record.status, record.cancellation_presumed)
+            < _progress(order.status, self.may_yet_ship and not refunds_are_behind)
+        )
+        self.is_behind = self.status_is_behind or refunds_are_behind
+        self.stays_cancelled = order.status == Status.CANCELLED and (
+            self.status_is_behind or record.status == Status.CANCELLED
+        )
 
     def run(self, customer: Customer | None, record_digest: str) -> bool:
         """Returns whether the order changed."""
@@ -91,6 +95,8 @@ class Merge:
         fresh["refunded"] = max(self.refunds_seen, record.refunded)
         if not self.is_behind:
             fresh["record"] = record_digest
+        if not self.status_is_behind and (record.cancellation_presumed or "presumed" in order.imported):
+            fresh["presumed"] = record.cancellation_presumed and self.may_yet_ship
         changes.set(order, imported=order.imported | fresh)
         return changed
 
@@ -118,7 +124,7 @@ class Merge:
         self.changes.fill(order, **{f: new for f, new in facts.items() if not (only_gaps and getattr(order, f))})
 
     def _merge_lines(self) -> None:
-        if self._keeps("items") or (self.order.status == Status.CANCELLED and self.order.changed_at):
+        if self._keeps("items") or (self.stays_cancelled and self.order.changed_at):
             self._advance_lines()
         else:
             self._replace_lines()
@@ -127,12 +133,14 @@ class Merge:
         changes, listed = self.changes, {line.pk for _stated, line in self.pairs if line}
         for line in self.lines:
             if line.pk not in listed:
-                self._remove(line)  # The row stays: a waiting request or a shipment may name it.
+                self._remove(line, line.quantity)  # The row stays: a waiting request or a shipment may name it.
         for stated, stored in self.pairs:
             if stored is None:
                 stated.order = self.order
                 self.lines.append(changes.add(stated))
-            elif stored.quantity or not stored.removed or self.record.states_refunds:
+            elif stored.removed and not self.record.states_refunds:
+                changes.set(stored, shipped=min(max(stored.shipped, stated.shipped), stored.quantity))
+            else:
                 changes.set(stored, **{fact: getattr(stated, fact) for fact in LINE_FACTS})
                 changes.set(stored, shipped=min(max(stored.shipped, stated.shipped), stated.quantity))
                 if stated.variant_id is None or stated.variant_id != stored.variant_id:
@@ -147,13 +155,14 @@ class Merge:
         ]
         if held[0] != held[1]:
             self.notes.add(Note.ITEMS)
-        if self.order.status == Status.CANCELLED:
+        if self.stays_cancelled:
             return
         for stated, line in self.pairs:
             if line and stated.removed and self.record.refunded > self.refunds_seen:
-                self._remove(line)
-            elif line and stated.shipped:
-                shipped = stated.shipped - line.removed if stated.unshipped else line.quantity
+                self._remove(line, stated.removed - line.removed if stated.quantity else line.quantity)
+            if line and stated.shipped:
+                removed_here = max(line.removed - stated.removed, 0)
+                shipped = stated.shipped - removed_here if stated.unshipped else line.quantity
                 self.changes.set(line, shipped=max(line.shipped, min(shipped, line.quantity)))
         # Items put in by Handoff leave with the rest, once staff have made the change in the shop.
         untold = any(task.kind == ShopTask.Kind.CHANGE and not task.done_at for task in self.order.tasks.all())
@@ -164,8 +173,15 @@ class Merge:
             if not line.imported and not line.replacement:
                 self.changes.set(line, shipped=line.quantity)
 
-    def _remove(self, line: OrderLine) -> None:
-        self.changes.set(line, removed=line.removed + line.quantity, quantity=0, shipped=0, value=0)
+    def _remove(self, line: OrderLine, units: int) -> None:
+        left = line.quantity - min(max(units, 0), line.quantity)
+        self.changes.set(
+            line,
+            removed=line.removed + line.quantity - left,
+            quantity=left,
+            shipped=min(line.shipped, left),
+            value=share(line.value, left, line.quantity),
+        )
 
     def _merge_status(self) -> None:
         if not self.status_is_behind:
@@ -183,26 +199,34 @@ class Merge:
             self.notes.add(Note.MONEY)
 
     def _merge_refunds(self) -> None:
-        """The shop states one sum. What Handoff's own refunds cannot account for in it was refunded in the shop."""
+        """The same sum as before is gone over again, since a refund that explained it may have been called off."""
         order, record = self.order, self.record
-        if record.refunded > self.refunds_seen:
-            unexplained = record.refunded - sum(refund.amount for refund in order.refunds.all() if refund.imported)
-            repeated = self._repeated_refunds(unexplained)
-            amount = min(unexplained - _total(repeated), order.refundable_amount)
+        if 0 < record.refunded >= self.refunds_seen:
+            refunds = order.refunds.all()
+            own = [r for r in refunds if not r.imported and (r.status != Refund.Status.FAILED or r.sent_at)]
+            unexplained = record.refunded - total_of(refund for refund in refunds if refund.imported)
+            amount = min(unexplained - total_of(self._repeated_refunds(own, unexplained)), order.refundable_amount)
             if amount > 0:
                 self.changes.add(imported_refund(order, amount, record))
                 self.changes.set(order, refunded=order.refunded + amount)
-            if any(refund.status == Refund.Status.RESERVED for refund in repeated):
-                self.notes.add(Note.REPAID)
+            if record.refunded > self.refunds_seen:
+                self._hold_unpaid_refunds(own, unexplained)
         if order.refunded > record.refunded:
             self.notes.add(Note.MONEY)
 
-    def _repeated_refunds(self, unexplained: int) -> tuple[Refund, ...]:
-        own = [r for r in self.order.refunds.all() if not r.imported and r.status != Refund.Status.FAILED]
-        repeated = _best_fit(own, unexplained)
-        if _total(repeated) == unexplained or "items" not in self.changed_here:
+    def _repeated_refunds(self, own: list[Refund], unexplained: int) -> tuple[Refund, ...]:
+        repeated = best_fit(own, unexplained)
+        if "items" not in self.changed_here or (total_of(repeated) == unexplained and not self.took_off_whole_line):
             return repeated
-        return _best_fit(own, min(unexplained, self.record.refunded - self.refunded_on_whole_lines))
+        return best_fit(own, min(unexplained, self.record.refunded - self.refunded_on_whole_lines))
+
+    def _hold_unpaid_refunds(self, own: list[Refund], unexplained: int) -> None:
+        """Amounts cannot show that the shop's new refund is not one of these, rounded or in pieces. A person can."""
+        unpaid = [refund for refund in own if refund.status == Refund.Status.RESERVED]
+        if unpaid and unexplained > total_of(best_fit([r for r in own if r not in unpaid], unexplained)):
+            self.notes.add(Note.REPAID)
+            for refund in unpaid:
+                self.changes.set(refund, held=True, doubt=refund.doubt or Refund.Doubt.DUPLICATE)
 
     def _merge_shipments(self) -> None:
         stated, stored = self.record.shipments, list(self.order.shipments.all())
@@ -220,19 +244,3 @@ class Merge:
                 self.changes.fill(shipment, **(gaps if self.is_behind or shipment.contents else facts))
             elif parcel.tracking_number or not stored:
                 self.changes.add(Shipment(order=self.order, **facts))
-
-
-def _total(refunds: Iterable[Refund]) -> int:
-    return sum(refund.amount for refund in refunds)
-
-
-def _best_fit(refunds: list[Refund], amount: int) -> tuple[Refund, ...]:
-    """The refunds whose sum comes closest to an amount without passing it."""
-    if _total(refunds) <= amount:
-        return tuple(refunds)
-    sums: dict[int, tuple[Refund, ...]] = {0: ()}
-    for refund in refunds:
-        grown = {total + refund.amount: (*chosen, refund) for total, chosen in sums.items()}
-        sums = {total: chosen for total, chosen in (grown | sums).items() if total <= max(amount, 0)}
-        sums = dict(sorted(sums.items(), reverse=True)[:5000])
-    return sums[max(sums)]

@@ -3,9 +3,10 @@ from dataclasses import asdict
 
 from tickets.shop.imports.records import OrderRecord
 from tickets.shop.imports.summary import Note, Summary
-from tickets.shop.imports.writer.changes import Changes, writing
+from tickets.shop.imports.writer.changes import Changes, digest, writing
 from tickets.shop.imports.writer.lines import Catalogue, build_lines
-from tickets.shop.imports.writer.merge import Merge, charges, digest, imported_refund, marks
+from tickets.shop.imports.writer.merge import Merge, charges, marks
+from tickets.shop.imports.writer.refunds import imported_refund
 from tickets.shop.models import Customer, Order, OrderLine, Refund, Shipment, Shop
 from tickets.shop.routes.stripe import is_stripe_payment
 
@@ -71,6 +72,8 @@ class _Batch:
             **charges(record),
         )
         order.imported = marks(order, lines) | {"record": record_digest, "refunded": record.refunded}
+        if record.cancellation_presumed:
+            order.imported["presumed"] = True
         self.changes.add(order)
         for line in lines:
             line.order = order

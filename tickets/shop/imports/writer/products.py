@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from tickets.shop.imports.records import ProductRecord, VariantRecord
 from tickets.shop.imports.summary import Note, Summary
-from tickets.shop.imports.writer.changes import Changes, pair, writing
-from tickets.shop.models import Order, OrderLine, Product, ShopTask, Variant
+from tickets.shop.imports.writer.changes import Changes, digest, pair, writing
+from tickets.shop.models import Order, OrderLine, Product, ShopTask, StockCount, Variant
 
 
 class Listing:
@@ -16,6 +16,7 @@ class Listing:
     def __init__(self, records: Sequence[ProductRecord]) -> None:
         self.names = {record.name for record in records}
         self.skus = Counter(variant.sku for record in records for variant in record.variants)
+        self.figures = digest([(v.sku, v.options, v.stock) for record in records for v in record.variants])
 
 
 def write_products(
@@ -27,6 +28,7 @@ def write_products(
         products = [batch.write(record, stored) for record, stored in zip(records, batch.match(), strict=True)]
         if save:
             batch.changes.save(Product, Variant)
+            batch.count.save()
     return products
 
 
@@ -46,6 +48,8 @@ class _Batch:
             self.variants[variant.product_id].append(variant)
             self.by_sku[variant.sku].append(variant)
         self.promised = _promised_units(self.products)
+        mark = digest([listing.figures, [record.name for record in records]])
+        self.count = StockCount.objects.filter(digest=mark).first() or StockCount(digest=mark)
 
     def match(self) -> list[Product | None]:
         by_key = {product.key: product for product in self.products.values() if product.key}
@@ -121,8 +125,12 @@ class _Batch:
         self.summary.variants.add("new" if not stored else "updated" if changes.count > before else "unchanged")
 
     def _count_stock(self, variant: Variant, figure: int | None, label: str) -> None:
-        """The figure of the last import is no news. A new one is a new count, less what Handoff has promised."""
-        if figure != variant.imported_stock:
+        """A new figure is a new count, less what Handoff has promised.
+
+        The last import's figure is no news, and nor is one from a file that was seen before Handoff moved the stock.
+        """
+        overtaken = self.count.pk and variant.moved_at and variant.moved_at > self.count.created_at
+        if figure != variant.imported_stock and not overtaken:
             stock = None if figure is None else figure - self.promised.get(variant.pk, 0)
             self.changes.set(variant, stock=stock, imported_stock=figure)
         if variant.stock != figure:
