@@ -39,7 +39,7 @@ class AuditFilter(forms.Form):
             "event": typed["event"],
             "actor_name__icontains": typed["who"],
             "order__number__in": typed["order"] and [typed["order"], f"#{typed['order']}"],
-            "created_at__gte": since,
+            "created_at__gte": since and since.year > 1 and since,
             "created_at__lt": until and until.year < 9999 and until + timedelta(days=1),
         }
         return entries.filter(**{lookup: value for lookup, value in wanted.items() if value})

@@ -120,3 +120,26 @@ def test_a_hold_that_staff_never_placed_needs_no_release(shop):
     assert open_tasks() == ["hold"]
     withdraw_request(approval.pk, CUSTOMER)
     assert open_tasks() == []
+
+
+def exchange_shirt(shop):
+    lines = [{"sku": "SHIRT-BM", "new_sku": "SHIRT-BL"}]
+    return approve(propose(shop.alice, "exchange", shop.delivered, lines=lines), shop.agent)
+
+
+@pytest.mark.parametrize("kind", ["refund", "change_items"])
+def test_money_for_a_replacement_waits_for_the_goods_that_it_replaced(shop, kind):
+    Shop.objects.update(refunds_wait_for_goods=True)
+    exchange_shirt(shop)
+    approve(propose(shop.alice, kind, shop.delivered, lines=[{"sku": "SHIRT-BL"}]), shop.agent)
+    assert (Refund.objects.get().amount, refunds_to_pay().count()) == (3000, 0)
+    receive_return(Return.objects.get(), SYSTEM)
+    assert refunds_to_pay().count() == 1
+
+
+def test_a_replacement_that_is_swapped_again_stays_on_the_list_to_ship(shop):
+    Order.objects.update(source="import")
+    exchange_shirt(shop)
+    lines = [{"sku": "SHIRT-BL", "new_sku": "SHIRT-RL"}]
+    approve(propose(shop.alice, "change_items", shop.delivered, lines=lines), shop.agent)
+    assert list(orders_to_ship()) == [shop.delivered]

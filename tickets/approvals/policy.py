@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from tickets.actors import Actor
 from tickets.models import Approval, Limit, Policy, Threshold
 from tickets.shop.errors import Conflict, Forbidden
-from tickets.shop.models import Customer, Order, Refund, Variant
+from tickets.shop.models import Customer, Order, Refund, Shop, Variant
 from tickets.shop.money import format_money
 from tickets.shop.preview import Preview
 
@@ -30,28 +30,43 @@ def flags_for(customer: Customer | None, order: Order | None, preview: Preview, 
         elif now - since > timedelta(days=policy.return_days):
             flags.append(Flag.OUTSIDE_WINDOW)
     sent_back = [item.variant_id for item in preview.removed if item.shipped and item.variant_id]
+    if order and preview.refund and not preview.removed:  # A plain amount may be for anything that has shipped.
+        sent_back = [line.variant_id for line in order.lines.all() if line.shipped and line.variant_id]
     if Variant.objects.filter(pk__in=sent_back, product__final_sale=True).exists():
         flags.append(Flag.FINAL_SALE)
+    if order and _skips_return(order, preview) and Shop.load().refunds_wait_for_goods:
+        flags.append(Flag.NO_RETURN)
     recent = refunds_of(customer).filter(created_at__gte=now - timedelta(days=policy.recent_days))
     if preview.refund and recent.count() >= policy.repeat_refunds:
         flags.append(Flag.REPEAT_REFUNDS)
     return [str(flag) for flag in flags]
 
 
+def _skips_return(order: Order, preview: Preview) -> bool:
+    if not preview.removed:
+        return order.has_left and preview.refund > 0
+    return not preview.returns_goods and any(item.shipped for item in preview.removed)
+
+
 def exposure_of(approval: Approval) -> int:
-    """The refund with all others on its order and the customer's recent ones, so that splitting it gains nothing."""
-    if not approval.amount:
+    """What it costs, with all else on its order and the customer's recent ones, so that splitting gains nothing."""
+    if not (cost := approval.amount + approval.preview.given_away):
         return 0
     since = timezone.now() - timedelta(days=Policy.load().recent_days)
     orders = Order.objects.filter(currency=approval.currency).filter(
         Q(customer=approval.customer_id) if approval.customer_id else Q(pk=approval.order_id)
     )
-    made = Refund.objects.filter(Q(order=approval.order_id) | Q(created_at__gte=since), order__in=orders)
-    coming = Approval.objects.filter(order__in=orders, status=Approval.Status.APPROVED).exclude(pk=approval.pk)
-    sums = (
-        rows.aggregate(sum=Sum("amount"))["sum"] or 0 for rows in (made.exclude(status=Refund.Status.FAILED), coming)
-    )
-    return approval.amount + int(sum(sums))
+    # Once a refund has been sent, only its provider's word that it failed makes room for another.
+    unpaid = Q(status=Refund.Status.FAILED) & (Q(sent_at=None) | ~Q(provider_id=""))
+    made = Refund.objects.filter(Q(order=approval.order_id) | Q(created_at__gte=since), ~unpaid, order__in=orders)
+    others = Approval.objects.filter(
+        Q(order=approval.order_id) | Q(decided_at__gte=since),
+        order__in=orders,
+        status__in=[Approval.Status.APPROVED, Approval.Status.APPLIED],
+    ).exclude(pk=approval.pk)
+    coming = sum(other.amount for other in others if other.status == Approval.Status.APPROVED)
+    given = sum(other.preview.given_away for other in others)
+    return cost + coming + given + int(made.aggregate(sum=Sum("amount"))["sum"] or 0)
 
 
 def needs_second_approver(exposure: int, currency: str) -> bool:

@@ -120,7 +120,7 @@ def amend_request(
         require_pending(approval)
         preview = _as_confirmed(replacement_for(approval, action), confirmed)
         fields: dict[str, Any] = revised(approval) | frozen(approval, action, preview)
-        fields |= {"agreed_amount": preview.refund, "changes": {}, "authors": [*approval.authors, actor.id]}
+        fields |= {"agreed_amount": preview.refund, "changes": {}, "note": "", "authors": [*approval.authors, actor.id]}
         move(approval, Status.PENDING, Event.AMENDED, actor, words=f"{approval.words}\n{words}".strip(), **fields)
         return approval
 

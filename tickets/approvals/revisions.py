@@ -42,13 +42,16 @@ def obstacle(approval: Approval) -> str:
 
 def frozen(approval: Approval, action: Action, preview: Preview) -> dict[str, Any]:
     """The fields that say exactly what is asked for."""
-    figures = {"currency": preview.currency, "amount": preview.refund}
+    figures = {
+        "currency": preview.currency,
+        "amount": preview.refund,
+        "frozen_preview": preview.model_dump(mode="json"),
+    }
     priced = Approval(pk=approval.pk, customer_id=approval.customer_id, order_id=approval.order_id, **figures)
     return {
         "kind": action.kind,
         "request": action.as_request(),
         "fingerprint": action.fingerprint,
-        "frozen_preview": preview.model_dump(mode="json"),
         "holds_order": preview.holds_order,
         "flags": flags_for(approval.customer, approval.order, preview, Policy.load()),
         "exposure": exposure_of(priced),

@@ -36,6 +36,7 @@ class Approval(models.Model):
         OUTSIDE_WINDOW = "outside_window", _("Outside the return window")
         UNDATED = "undated", _("Order date unknown")
         FINAL_SALE = "final_sale", _("Final sale")
+        NO_RETURN = "no_return", _("No goods come back")
         REPEAT_REFUNDS = "repeat_refunds", _("Repeat refunds")
 
     OPEN = (Status.PENDING, Status.APPROVED)

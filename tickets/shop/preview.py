@@ -56,6 +56,13 @@ class Preview(BaseModel):
         return [item.model_copy(update={"quantity": item.shipped}) for item in self.removed if item.shipped]
 
     @property
+    def given_away(self) -> int:
+        """What it costs the shop besides the refund, where the customer keeps the goods that are taken off."""
+        if self.returns_goods or not any(item.shipped for item in self.removed):
+            return 0
+        return sum(item.value for item in self.added) - self.charge + self.waived
+
+    @property
     def holds_order(self) -> bool:
         """Whether shipping the order now would defeat this change."""
         unshipped = any(item.shipped < item.quantity for item in self.removed)

@@ -1,11 +1,12 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from tests.support.shop import ADDRESS, make_order
 from tests.support.work import approve, propose, run_jobs
 from tickets.models import Approval, Limit
-from tickets.shop.models import Order, Refund, Return
+from tickets.shop.models import Order, Refund, Return, Shop
 from tickets.shop.orders import lock_order, save_change
 
 
@@ -140,3 +141,11 @@ def test_the_audit_log_is_filtered_and_exported_for_supervisors_with_formulas_in
     header, row = text(agent.get("/staff/audit/export.csv?event=approved&order=1003")).splitlines()
     assert (header.count(","), row.split(",")[1:3], row.split(",")[6]) == (8, ["'=cmd()", "Approved"], "50.00")
     assert "No entries match" in text(agent.get("/staff/audit/?until=2001-01-01"))
+
+
+def test_the_audit_log_takes_any_date(client, shop):
+    Shop.objects.update(time_zone="Asia/Shanghai")
+    propose(shop.alice, "cancel_order", shop.paid)
+    client.force_login(shop.owner)
+    page = client.get(reverse("staff:audit"), {"since": "0001-01-01", "until": "9999-12-31"}).context["page"]
+    assert len(page) == 1

@@ -271,3 +271,10 @@ def test_a_waiting_change_holds_the_order_until_it_ends(shop, ending):
     ship_order(shop.paid.pk, Actor.of(shop.agent), Shipment())
     assert Order.objects.get(pk=shop.paid.pk).status == "shipped"
     assert Refund.objects.count() == (ending == "applied")
+
+
+def test_staffs_note_on_an_edit_is_not_repeated_once_the_customer_asks_for_something_else(shop):
+    approval = propose(shop.alice, "refund", shop.delivered, lines=MUG)
+    edit_request(approval.pk, 1, Actor.of(shop.agent), RefundOrder(order="#1001", lines=SHIRT), "Only the shirt.")
+    approve(amend_request(approval.pk, RefundOrder(order="#1001", lines=MUG), CUSTOMER), shop.agent)
+    assert "Only the shirt." not in last_words(approval.conversation)

@@ -12,9 +12,10 @@ from tickets.approvals.decide import approve_request, edit_and_approve, edit_req
 from tickets.approvals.queue import waiting_requests
 from tickets.approvals.rules import replay_rule
 from tickets.models import Alert, Approval, AuditEntry, AutoRule, Limit, Threshold, Ticket
+from tickets.payouts import mark_refund_failed, mark_refund_sent
 from tickets.shop.actions import RefundOrder
 from tickets.shop.errors import Conflict, Forbidden, Refusal
-from tickets.shop.models import Customer, Order, Product
+from tickets.shop.models import Customer, Order, Product, Refund, Shop
 
 
 def refund(shop, amount, order=None, **how):
@@ -157,3 +158,51 @@ def test_the_database_refuses_to_change_the_audit_log(shop):
     for tamper in (lambda: AuditEntry.objects.update(amount=1), AuditEntry.objects.all().delete):
         with pytest.raises(DatabaseError, match="append-only"), transaction.atomic():
             tamper()
+
+
+def keep_and_replace(shop, order, sku, **fields):
+    return propose(shop.alice, "exchange", order, lines=[{"sku": sku, "new_sku": sku}], return_goods=False, **fields)
+
+
+def test_a_replacement_for_goods_that_are_kept_counts_against_limits(shop):
+    Limit.objects.create(role="agent", currency="USD", amount=2000)
+    with pytest.raises(Forbidden, match=r"\$45\.00"):
+        approve(keep_and_replace(shop, shop.shipped, "LAMP-B", actor=Actor.of(shop.agent)), shop.agent)
+    swap = propose(shop.alice, "exchange", shop.delivered, lines=[{"sku": "SHIRT-BM", "new_sku": "SHIRT-BL"}])
+    assert approve(swap, shop.agent).status == "applied"
+
+    assert approve(keep_and_replace(shop, shop.delivered, "MUG"), shop.agent).status == "applied"
+    with pytest.raises(Forbidden, match=r"\$25\.00"):
+        approve(refund(shop, 1500, shop.shipped), shop.agent)
+
+
+def test_a_replacement_for_goods_that_are_kept_can_need_two_people(shop):
+    Threshold.objects.create(currency="USD", amount=2000)
+    assert approve(keep_and_replace(shop, shop.shipped, "LAMP-B"), shop.owner).waiting_for == "second"
+
+
+@pytest.mark.parametrize(("was_sent", "then"), [(True, "pending"), (False, "applied")])
+def test_calling_a_sent_refund_failed_does_not_make_room_for_another(shop, was_sent, then):
+    Threshold.objects.create(currency="USD", amount=2000)
+    approve(refund(shop, 2000), shop.supervisor)
+    if was_sent:
+        mark_refund_sent(Refund.objects.get(), Actor.of(shop.agent), "BANK-1")
+    mark_refund_failed(Refund.objects.get(), Actor.of(shop.supervisor), "Bounced")
+    assert approve(refund(shop, 2000), shop.supervisor).status == then
+
+
+def test_a_rule_is_no_way_around_waiting_for_the_goods(shop, rule):
+    AutoRule.objects.update(enabled=True)
+    Shop.objects.update(refunds_wait_for_goods=True)
+    mug = {"lines": [{"sku": "MUG"}]}
+    for fields in ({"amount": 1000}, mug | {"return_goods": False}):
+        approval = propose(shop.alice, "refund", shop.delivered, **fields)
+        assert (approval.status, approval.flags) == ("pending", ["no_return"])
+    assert propose(shop.alice, "refund", shop.delivered, **mug).status == "applied"
+
+
+def test_asking_for_an_amount_instead_of_the_item_does_not_hide_a_final_sale(shop, rule):
+    AutoRule.objects.update(enabled=True)
+    Product.objects.filter(name="Coffee Mug").update(final_sale=True)
+    approval = refund(shop, 1000)
+    assert (approval.status, approval.flags) == ("pending", ["final_sale"])

@@ -6,6 +6,7 @@ from tests.support.shop import ADDRESS, make_order, stock
 from tests.support.work import approve, propose
 from tickets.actors import SYSTEM
 from tickets.fulfilment import ship_order
+from tickets.shop.actions import parse_action
 from tickets.shop.catalogue import variant_refs
 from tickets.shop.errors import Refusal
 from tickets.shop.models import Order, Product, Shipment, Shop, Variant
@@ -127,3 +128,15 @@ def test_what_cannot_be_done_is_refused_with_its_cause(shop, kind, order, fields
     Product.objects.filter(name="Desk Lamp").update(published=False)
     with pytest.raises(Refusal, match=why):
         propose(shop.alice, kind, getattr(shop, order), **fields)
+
+
+def test_a_request_may_spell_out_what_it_leaves_empty():
+    spelt = {
+        "kind": "refund",
+        "order": "#1",
+        "lines": [{"sku": "MUG", "quantity": 1, "new_sku": None}],
+        "address": None,
+    }
+    assert parse_action(spelt).as_request()["lines"] == [{"sku": "MUG", "quantity": 1}]
+    moved = parse_action({"kind": "change_address", "order": "#1", "lines": [], "address": ADDRESS | {"line2": None}})
+    assert moved.as_request()["address"] == ADDRESS

@@ -38,7 +38,9 @@ def action_kinds() -> dict[str, type[Action]]:
 
 
 def parse_action(request: dict[str, Any]) -> Action:
-    fields = {name: value for name, value in request.items() if value is not None}
+    fields = _stated(request)
+    if fields.get("lines") == []:
+        del fields["lines"]
     kind = fields.pop("kind", None)
     if not isinstance(kind, str) or kind not in action_kinds():
         raise Refusal(_("“kind” must be one of: %(kinds)s.") % {"kinds": ", ".join(action_kinds())})
@@ -46,3 +48,10 @@ def parse_action(request: dict[str, Any]) -> Action:
         return action_kinds()[kind].model_validate(fields)
     except ValidationError as error:
         raise malformed(error) from error
+
+
+def _stated(part: Any, depth: int = 3) -> Any:
+    """Null says the same as leaving a field out, in a request and in its lines and address."""
+    if depth and isinstance(part, dict):
+        return {name: _stated(value, depth - 1) for name, value in part.items() if value is not None}
+    return [_stated(item, depth - 1) for item in part] if depth and isinstance(part, list) else part

@@ -16,13 +16,17 @@ from tickets.shop.preview import Item, Preview
 
 def change_order(order: Order, preview: Preview, key: UUID) -> None:
     """The caller holds the order's lock, in a transaction that any Refusal rolls back."""
+    replacements = {line.pk for line in order.lines.all() if line.replacement}
+    undoes_exchange = any(item.line_id in replacements for item in preview.removed)
     for item in preview.removed:
         restock(item.variant_id, item.quantity - item.shipped)
         if not preview.cancels:  # A cancelled order keeps its lines, to show what it was.
             _remove_units(item)
-    add_lines(order, preview.added, replacement=any(item.shipped for item in preview.removed))
+    add_lines(order, preview.added, replacement=undoes_exchange or any(item.shipped for item in preview.removed))
     goods = _expect_return(order, preview, key)
     if preview.refund:
+        if goods is None and undoes_exchange:  # The money is for the goods that the replacement stood in for.
+            goods = order.returns.filter(received_at=None).last()
         awaits = goods if Shop.load().refunds_wait_for_goods else None
         _share_out(reserve_refund(order, preview.refund, key, awaits), preview.removed)
     save_change(order, **_new_fields(order, preview))
