@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import admin
 from django.db.models import QuerySet
@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from console.admin.base import RecordAdmin
 from tickets.lookup import customers_matching
+from tickets.models import Role, Staff
 from tickets.shop.models import Customer
 from tickets.shop.orders import NEWEST_FIRST
 
@@ -21,6 +22,10 @@ class CustomerAdmin(RecordAdmin[Customer]):
     sortable_by = ["email"]
     search_fields = ["email"]
     search_help_text = _("Name or email")
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Customer | None = None) -> list[str]:
+        """Whoever has the email can see the customer's orders, and ask for their money."""
+        return ["email"] if obj and not cast(Staff, request.user).ranks(Role.OWNER) else []
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Customer], search_term: str) -> Any:
         return queryset & customers_matching(search_term) if search_term.strip() else queryset, False
