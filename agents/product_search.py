@@ -3,7 +3,7 @@
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import islice
@@ -56,6 +56,13 @@ class NameIndex:
                 words = _words_of(texts[0]) | _words_of(texts[1]) | _described_by(" ".join(texts[2:]))
                 self._put(pk, words if published else set())
             self._newest = newest
+
+    def forget_withdrawn(self) -> None:
+        """Deleting a product leaves no newer `updated_at` behind, and its id would crowd out those on sale."""
+        with self._lock:
+            for pk in self._words.keys() - set(published().values_list("pk", flat=True)):
+                self._put(pk, set())
+                del self._words[pk]
 
     def candidates(self, text: str) -> list[int]:
         """For each word, the products that have it and as many of the message's other words as any does."""
@@ -134,15 +141,22 @@ def published() -> QuerySet[Product]:
 
 def suggest_products(text: str) -> list[Product]:
     """Products that share a word with the text, likeliest first."""
-    ids = index.candidates(text)
-    found = published().in_bulk(ids) if ids else {}
-    return [found[pk] for pk in ids if pk in found]
+    return _on_sale(index.candidates, text)
 
 
 def products_described(text: str) -> list[Product]:
     """For words that are in no product's name, such as "tea" in a shop whose teas have names of their own."""
-    ids = index.described(text)
-    return list(published().filter(pk__in=ids).order_by("pk")) if ids else []
+    return _on_sale(index.described, text)
+
+
+def _on_sale(search: Callable[[str], list[int]], text: str) -> list[Product]:
+    ids = search(text)
+    found = published().in_bulk(ids)
+    if len(found) < len(ids):
+        index.forget_withdrawn()
+        ids = search(text)
+        found = published().in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found]
 
 
 def match_products(text: str, among: Sequence[Product] | None = None) -> list[Match]:

@@ -69,10 +69,18 @@ def test_search_notices_new_renamed_and_deleted_products(shop):
     assert names("skillet") == []
 
 
+def test_deleted_products_do_not_crowd_out_one_on_sale(shop):
+    Product.objects.bulk_create(Product(name="Teapot") for _copy in range(50))
+    Product.objects.create(name="Iron Teapot")
+    assert names("teapot")
+    Product.objects.filter(name="Teapot").delete()
+    assert names("teapot") == ["Iron Teapot"]
+
+
 def test_the_named_product_is_found_among_thousands_that_share_its_words(shop, django_assert_num_queries):
     makes = [f"{first}{second}wood" for first in "bcdfghjklm" for second in ("a", "el", "ir", "on", "uz")]
     Product.objects.bulk_create(Product(name=f"{make} {kind} Lamp") for make in makes for kind in makes[:40])
-    names("lamp")
+    names("monwood lamp")
     with django_assert_num_queries(2):
         assert names("how much is the monwood birwood lamp?") == ["monwood birwood Lamp"]
     assert names("how much is the desk lamp?") == ["Desk Lamp"]
