@@ -35,7 +35,8 @@ def propose(state: State) -> State:
 
 def wait(state: State) -> State:
     """A node runs again from its first line on resume, so this one does nothing else."""
-    return state | {"status": interrupt({"approval": state["approval"]})}
+    decision: str = interrupt({"approval": state["approval"]})
+    return state | {"status": decision}
 
 
 def apply(state: State) -> State:

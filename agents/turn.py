@@ -4,6 +4,7 @@ import copy
 import logging
 import time
 from dataclasses import replace
+from typing import Any
 
 from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
@@ -83,7 +84,7 @@ def _answer(turn: Turn) -> None:
 def give_up_overdue_turns() -> None:
     """Celery's thread pool has no time limits. A turn that ends after this finds the fence raised, and is dropped."""
     for key, turn in list(_running.items()):
-        if turn.seconds_left <= 0 and _running.pop(key, None):
+        if turn.seconds_left <= 0 and _running.pop(key, None) is turn:
             logger.warning("Message %s was not answered in time", turn.message)
             _give_up(turn)
 
@@ -112,7 +113,7 @@ def _store(turn: Turn) -> None:
         conversation.language = turn.language
         said = (item if isinstance(item, Reply) else item(conversation) for item in turn.output)
         replies = [reply for reply in said if reply]
-        done = {
+        done: dict[str, Any] = {
             "fence": conversation.fence + 1,
             "answered_seq": turn.message.seq,
             "dialogue": turn.dialogue,

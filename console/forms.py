@@ -25,7 +25,8 @@ def minor_units(amount: Decimal, currency: str) -> int:
 
 class MoneyField(forms.DecimalField):
     def __init__(self, currency: str, **kwargs: Any) -> None:
-        super().__init__(**{"min_value": 0} | kwargs)
+        kwargs.setdefault("min_value", 0)
+        super().__init__(**kwargs)
         self.currency = currency
 
     def prepare_value(self, value: Any) -> Any:

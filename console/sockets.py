@@ -13,8 +13,12 @@ class NoSuchSocket(AsyncWebsocketConsumer):
         await self.close()
 
 
+chat: Any = ChatSocket.as_asgi()
+staff: Any = SessionMiddlewareStack(WatchingSocket.as_asgi())
+nothing: Any = NoSuchSocket.as_asgi()
+
 socket_routes: list[Any] = [
-    path("ws/conversations/<int:conversation_id>", ChatSocket.as_asgi()),
-    path("ws/staff", SessionMiddlewareStack(WatchingSocket.as_asgi())),
-    re_path("", NoSuchSocket.as_asgi()),
+    path("ws/conversations/<int:conversation_id>", chat),
+    path("ws/staff", staff),
+    re_path("", nothing),
 ]

@@ -10,11 +10,11 @@ from tickets.actors import SYSTEM, Actor
 from tickets.approvals.revisions import recheck_requests_on
 from tickets.audit import Event, record
 from tickets.order_news import locked_order
-from tickets.payouts import start_payouts
+from tickets.payouts import mark_refund_failed, start_payouts
 from tickets.shop.actions import CancelOrder
 from tickets.shop.errors import Conflict
 from tickets.shop.ledger import add_payment
-from tickets.shop.models import Order, Return, Shipment, ShopTask
+from tickets.shop.models import Order, Refund, Return, Shipment, ShopTask
 from tickets.shop.money import format_money
 from tickets.shop.orders import require_version
 from tickets.shop.shipping import add_shipment, mark_delivered, receive_goods
@@ -74,6 +74,18 @@ def receive_return(goods: Return, actor: Actor, *, sellable: bool = True) -> Non
         record(Event.RETURN_RECEIVED, actor, locked.approval or locked.order, restocked=sellable)
         start_payouts(locked.order)
         locked.tell(lambda: _("We have received your return for order %(order)s.") % {"order": locked.order})
+
+
+def give_up_on_return(goods: Return, actor: Actor) -> None:
+    """The goods are not coming. A refund that waited for them is not paid, and a ticket settles it with the customer."""
+    with locked_order(goods.order_id, goods.key) as locked:
+        if not Return.objects.filter(pk=goods.pk, received_at=None).exists():
+            raise Conflict(_("This return is already marked as received."))
+        for refund in goods.refunds.filter(status=Refund.Status.RESERVED):
+            mark_refund_failed(refund, actor, _("The goods never came back."))
+        goods.refunds.update(awaits=None)
+        goods.delete()
+        record(Event.RETURN_MISSING, actor, locked.approval or locked.order)
 
 
 def complete_task(task: ShopTask, actor: Actor) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db.models import F, FilteredRelation, Q, QuerySet, Subquery
@@ -59,7 +60,8 @@ class OrderBook:
         self.orders = list(self._by_number.values())
         attach(self.orders, "lines", _lines.all([order.pk for order in self.orders]))
 
-    def _add(self, found: Iterable[Order]) -> None:
+    def _add(self, found: Iterable[Any]) -> None:
+        """Takes orders with the annotations of `_newest`."""
         for order in found:
             self._by_number.setdefault(order.number, order)
             self.zone = ZoneInfo(order.time_zone or "UTC")

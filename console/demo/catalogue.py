@@ -1,7 +1,7 @@
 from tickets.shop.models import Product
 
 # Name and description in English and Chinese, then variants: SKU, options in both, price in cents, stock.
-PRODUCTS = [
+PRODUCTS: list[tuple[tuple[str, str], tuple[str, str], list[tuple[str, str, str, int, int | None]]]] = [
     (
         ("Gooseneck Kettle", "Electric, 0.9 litres, with temperature control from 40 to 100 °C."),
         ("鹅颈电水壶", "容量 0.9 升，40 至 100 ℃ 可调温。"),

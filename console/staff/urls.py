@@ -24,6 +24,7 @@ urlpatterns = [
     path("orders/<int:order_id>/look-up", work.look_up, name="look_up_payment"),
     path("tasks/<int:task_id>/done", work.task_done, name="task_done"),
     path("returns/<int:return_id>/received", work.received, name="received"),
+    path("returns/<int:return_id>/never-received", work.never_received, name="never_received"),
     path("orders/<int:order_id>/shipped", work.shipped, name="shipped"),
     path("orders/<int:order_id>/paid", work.paid, name="paid"),
     path("imports/", imports.imports, name="imports"),

@@ -17,7 +17,14 @@ from console.forms import MoneyField, require_valid
 from console.staff.access import StaffRequest, go_back, staff_page
 from console.staff.shipments import ShipmentForm
 from tickets.approvals.wording import preview_rows
-from tickets.fulfilment import complete_task, orders_to_collect, receive_return, record_payment, ship_order
+from tickets.fulfilment import (
+    complete_task,
+    give_up_on_return,
+    orders_to_collect,
+    receive_return,
+    record_payment,
+    ship_order,
+)
 from tickets.models import Approval, Role
 from tickets.payouts import (
     look_up_later,
@@ -138,6 +145,14 @@ def shipped(request: StaffRequest, order_id: int) -> HttpResponse:
 def received(request: StaffRequest, return_id: int) -> HttpResponse:
     goods = get_object_or_404(Return, pk=return_id)
     receive_return(goods, request.actor, sellable="sellable" in request.POST)
+    return _done(request, goods.order)
+
+
+@staff_page(Role.SUPERVISOR)
+@require_POST
+def never_received(request: StaffRequest, return_id: int) -> HttpResponse:
+    goods = get_object_or_404(Return, pk=return_id)
+    give_up_on_return(goods, request.actor)
     return _done(request, goods.order)
 
 

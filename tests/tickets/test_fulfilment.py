@@ -3,11 +3,12 @@ from django.utils import timezone
 
 from tests.support.shop import ADDRESS, stock
 from tests.support.work import approve, last_words, propose, run_jobs
-from tickets.actors import CUSTOMER, SYSTEM
+from tickets.actors import CUSTOMER, SYSTEM, Actor
 from tickets.approvals.propose import withdraw_request
 from tickets.fulfilment import (
     complete_task,
     expire_unpaid_orders,
+    give_up_on_return,
     orders_to_collect,
     receive_return,
     record_payment,
@@ -65,6 +66,14 @@ def test_the_owner_can_make_refunds_wait_for_the_goods(shop, route, then):
     receive_return(Return.objects.get(), SYSTEM)
     run_jobs()
     assert (Refund.objects.get().status, refunds_to_pay().count()) == (then, route == "manual")
+
+
+def test_giving_up_on_a_return_pays_nothing_and_calls_a_person(shop):
+    Shop.objects.update(refunds_wait_for_goods=True)
+    return_shirt(shop)
+    give_up_on_return(Return.objects.get(), Actor.of(shop.supervisor))
+    assert (Refund.objects.get().status, Return.objects.count(), stock("SHIRT-BM")) == ("failed", 0, 10)
+    assert "never came back" in Ticket.objects.get().summary
 
 
 def test_without_return_instructions_a_person_is_asked_to_give_them(shop):

@@ -36,6 +36,7 @@ class AuditEntry(models.Model):
         SHIPPED = "shipped", _("Shipped")
         DELIVERED = "delivered", _("Marked as delivered")
         RETURN_RECEIVED = "return_received", _("Received the return")
+        RETURN_MISSING = "return_missing", _("Gave up on the return")
         TASK_DONE = "task_done", _("Did it in the shop")
         ORDER_EDITED = "order_edited", _("Edited the order")
         ORDER_EXPIRED = "order_expired", _("Cancelled as unpaid")

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler
 from tickets.shop.errors import Refusal
 from tickets.shop.text import Text
 
-COUNTRIES = frozenset(code for code in Locale("en").territories if code.isalpha())
+COUNTRIES = frozenset(code for code in map(str, Locale("en").territories) if code.isalpha())
 
 Part = Annotated[Text, Field(max_length=255)]
 

@@ -100,7 +100,8 @@ def _update(query: Any, changes: dict[str, Param], connection: Any) -> Compiled:
 
 
 def _delete(query: Any, changes: dict[str, Param], connection: Any) -> Compiled:
-    return *query.chain(sql.DeleteQuery).get_compiler(connection=connection).as_sql(), None
+    text, params = query.chain(sql.DeleteQuery).get_compiler(connection=connection).as_sql()
+    return text, params, None
 
 
 def insert(instance: Model, on_conflict: str = "") -> None:

@@ -62,15 +62,11 @@ class RequestForm(forms.Form):
                 quantity = forms.IntegerField(
                     min_value=0, max_value=holding.quantity, initial=line["quantity"], required=False
                 )
-                swap = (
-                    self._swap_field(holding, line.get("new_sku", ""), variants, refs) if "swap" in self.parts else None
-                )
-                number = len(rows)
-                rows.append(
-                    HeldRow(
-                        holding, self._field(f"take_{number}", quantity), swap and self._field(f"swap_{number}", swap)
-                    )
-                )
+                take, swap = self._field(f"take_{len(rows)}", quantity), None
+                if "swap" in self.parts:
+                    choice = self._swap_field(holding, line.get("new_sku", ""), variants, refs)
+                    swap = self._field(f"swap_{len(rows)}", choice)
+                rows.append(HeldRow(holding, take, swap))
         return rows
 
     def _swap_field(
