@@ -42,6 +42,16 @@ def prepare_checkpoints() -> None:
             PostgresSaver(connection).setup()
 
 
+def forget_checkpoints() -> None:
+    """For a stopped desk whose records are being replaced."""
+    if records.vendor == "postgresql":
+        prepare_checkpoints()
+        with checkpoint_pool().connection() as connection:
+            connection.execute("TRUNCATE checkpoints, checkpoint_blobs, checkpoint_writes")
+    for path in settings.DATA_DIR.glob("checkpoints.sqlite3*"):
+        path.unlink()
+
+
 @cache
 def checkpoint_pool() -> Pool:
     """Apart from Django's, whose connections have cursors and JSON handling that LangGraph cannot use."""

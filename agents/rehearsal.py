@@ -3,7 +3,7 @@
 import uuid
 from typing import Any, Self
 
-from django.db import transaction
+from django.db import connection, transaction
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from agents.turn import take_turn
@@ -11,6 +11,7 @@ from tickets import jobs
 from tickets.conversations.inbound import BURST, Incoming, receive_message
 from tickets.conversations.transcript import start_conversation
 from tickets.models import Conversation, Desk, Job, Message, Ticket
+from tickets.postgres import allow_idling
 from tickets.shop.errors import Refusal
 from tickets.shop.models import Customer
 
@@ -63,6 +64,7 @@ def rehearse(script: Script) -> Performance:
     """Play a script up to its first turn that goes wrong. Nothing is stored, and nobody is alerted."""
     performance = Performance(name=script.name)
     with transaction.atomic():
+        allow_idling(connection)
         try:
             _play(script, performance)
         except (Refusal, ValueError) as error:

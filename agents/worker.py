@@ -3,6 +3,7 @@
 import os
 import socket
 import threading
+import time
 from collections.abc import Sequence
 
 from celery.worker import WorkController, state
@@ -12,6 +13,7 @@ from django.utils.module_loading import import_string
 
 from agents.celery import make_app
 from agents.chores import Chores
+from agents.state import LAST_WORDS_SECONDS
 from agents.turn import give_up_overdue_turns
 from agents.understanding.encoder import encoder_problem
 from agents.understanding.shop_classifier import follow_corrections
@@ -50,8 +52,9 @@ class Workers:
     def stop(self) -> None:
         """Finish the work in hand. What has not begun stays in the database."""
         state.should_stop = 0
+        deadline = time.monotonic() + LAST_WORDS_SECONDS + 5
         for thread in self.threads:
-            thread.join(timeout=30)
+            thread.join(timeout=max(deadline - time.monotonic(), 0))
         for chores in self.chores:
             chores.stop()
 
@@ -62,6 +65,7 @@ class Workers:
             queues=[lane.value],
             pool_cls="threads",
             concurrency=settings.HANDOFF_THREADS[lane],
+            use_eventloop=False,  # Kombu has one for the whole process, which two lanes cannot share.
             without_gossip=True,
             without_mingle=True,
             without_heartbeat=True,

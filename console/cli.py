@@ -5,9 +5,12 @@ import sys
 
 from django.core.management import execute_from_command_line
 
+from console.processes import stop_with_parent
+
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "console.settings")
     if "--demo" in sys.argv[2:]:  # Settings are read before a command's options are, and the demo has its own.
         os.environ["HANDOFF_DEMO"] = "true"
+    stop_with_parent()
     execute_from_command_line()

@@ -1,42 +1,29 @@
 """What Handoff's own commands share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import OperationalError, connection
 
-from tickets.postgres import alone
+from console.schema import bring_up_to_date, setting_up
+from tickets.installation import require_same_key, warn_of_unshared_storage
 from tickets.shop.errors import Refusal
 from tickets.team.first_owner import owner_link
 from tickets.team.members import has_owner
 
 
-@contextmanager
-def _migrating_alone() -> Iterator[None]:
-    if connection.vendor == "sqlite":
-        with FileLock(settings.DATA_DIR / "migrate.lock"):
-            yield
-    else:
-        with connection.kept() as session, alone(session, "migrate"):  # type: ignore[attr-defined]
-            yield
-
-
 def migrate() -> None:
-    with _migrating_alone():
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    with setting_up():
+        bring_up_to_date(connection)
 
 
 class DeskCommand(BaseCommand):
     """Works on an empty data folder, takes `--demo`, and reports a Refusal as a plain error."""
 
     requires_system_checks: list[str] = []
+    sets_up = True
+    serves = False
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         parser = super().create_parser(prog_name, subcommand, allow_abbrev=False, **kwargs)
@@ -44,11 +31,21 @@ class DeskCommand(BaseCommand):
         return parser
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        migrate()
         try:
+            if self.sets_up:
+                self.set_up()
             return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(str(refusal)) from refusal
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {error}") from error
+
+    def set_up(self) -> None:
+        migrate()
+        if connection.vendor == "postgresql":
+            require_same_key()
+            if self.serves:
+                warn_of_unshared_storage()
 
     def offer_owner_link(self) -> None:
         if not settings.DEMO and not has_owner():

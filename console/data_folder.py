@@ -18,9 +18,15 @@ def secret_key(folder: Path) -> str:
     path = folder / "secret_key"
     with FileLock(folder / "setup.lock"):
         if not path.exists() or not path.stat().st_size:
-            path.touch(mode=0o600)
-            path.write_text(secrets.token_urlsafe(50))
+            store_secret_key(folder, secrets.token_urlsafe(50))
         return path.read_text().strip()
+
+
+def store_secret_key(folder: Path, key: str) -> None:
+    draft = folder / "secret_key.part"
+    draft.touch(mode=0o600)
+    draft.write_text(key)
+    draft.replace(folder / "secret_key")
 
 
 def compiled_locale(source: Path, folder: Path) -> Path:

@@ -1,3 +1,5 @@
+import os
+import socket
 from typing import Any
 
 import environ
@@ -17,4 +19,6 @@ def postgres_settings(url: str, pool_size: int) -> dict[str, Any]:
     if not url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured("DATABASE_URL must begin with postgres://. Leave it unset to use SQLite.")
     database: dict[str, Any] = environ.Env.db_url_config(url, engine="console.postgres")
-    return database | {"POOL_SIZE": pool_size, "OPTIONS": PATIENCE | database.get("OPTIONS", {})}
+    # By this name, `restore` tells that a desk is running.
+    name = {"application_name": f"handoff {os.getpid()}@{socket.gethostname()}"}
+    return database | {"POOL_SIZE": pool_size, "OPTIONS": PATIENCE | database.get("OPTIONS", {}) | name}

@@ -1,14 +1,13 @@
 """Running the web server and the workers: together in one process, or apart."""
 
-import os
-import shlex
 import socket
-import sys
 from collections.abc import Callable
 
 from django.conf import settings
 from django.core.management import CommandError
 from filelock import FileLock, Timeout
+
+from console.processes import supervise
 
 MAX_FRAME = 1024 * 1024
 
@@ -23,12 +22,13 @@ def require_free_port(host: str, port: int) -> None:
 def serve_web(host: str, port: int, ready: Callable[[], None] = lambda: None) -> None:
     """Serve until told to stop. The sweeper runs here, so that it is there when workers are not."""
     from daphne.endpoints import build_endpoint_description_strings
-    from daphne.server import Server, twisted_loop  # Installs a reactor, which no other command should pay for.
+    from daphne.server import twisted_loop  # Installs a reactor, which no other command should pay for.
 
     from agents.sweeper import start_sweeper
     from console.asgi import application
     from console.limited_requests import limit_bodies
     from console.seats import raise_open_files_limit
+    from console.web_server import WebServer
     from tickets import events
 
     def prepare() -> None:
@@ -39,7 +39,7 @@ def serve_web(host: str, port: int, ready: Callable[[], None] = lambda: None) ->
     events.use_loop(twisted_loop)
     sweeper = start_sweeper()
     endpoints = [f"{endpoint}:backlog=1024" for endpoint in build_endpoint_description_strings(host=host, port=port)]
-    server = Server(application, endpoints, ready_callable=prepare, websocket_max_message_size=MAX_FRAME)
+    server = WebServer(application, endpoints, ready_callable=prepare, websocket_max_message_size=MAX_FRAME)
     server.run()
     sweeper.stop()
 
@@ -65,18 +65,6 @@ def serve_embedded(host: str, port: int, ready: Callable[[], None]) -> None:
 
 
 def serve_apart(host: str, port: int) -> int:
-    """One web process and a worker process for each lane. If one ends, so do the others."""
-    from honcho.manager import Manager
-
     from tickets.models.job import Lane
 
-    handoff = [sys.executable, "-c", "from console.cli import main; main()"]
-    commands = {"web": ["web", "--host", host, "--port", str(port)]} | {
-        lane.value: ["work", lane.value] for lane in Lane
-    }
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONUNBUFFERED": "1"}
-    manager = Manager()
-    for name, arguments in commands.items():
-        manager.add_process(name, f"exec {shlex.join(handoff + arguments)}", env=environment)
-    manager.loop()
-    return int(manager.returncode or 0)
+    return supervise([["web", "--host", host, "--port", str(port)], *(["work", lane.value] for lane in Lane)])

@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,8 @@ EMBEDDED = not REDIS_URL
 PUBLIC_URL = "" if DEMO else env.str("HANDOFF_URL", "").rstrip("/")
 
 DEBUG = False
-SECRET_KEY = ("" if DEMO else env.str("HANDOFF_SECRET_KEY", "")) or secret_key(DATA_DIR)
+GIVEN_SECRET_KEY = "" if DEMO else env.str("HANDOFF_SECRET_KEY", "")
+SECRET_KEY = GIVEN_SECRET_KEY or secret_key(DATA_DIR)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 HTTPS = PUBLIC_URL.startswith("https:")
@@ -115,6 +117,12 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 SERVESTATIC_USE_FINDERS = True  # Served from the installed apps, so there is nothing to collect.
 MEDIA_ROOT = DATA_DIR / "uploads"
+STORAGE = "" if DEMO else env.str("HANDOFF_STORAGE", "")
+STORAGE_OPTIONS = {} if DEMO else json.loads(env.str("HANDOFF_STORAGE_OPTIONS", "") or "{}")
+STORAGES = {
+    "default": {"BACKEND": STORAGE or "django.core.files.storage.FileSystemStorage", "OPTIONS": STORAGE_OPTIONS},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 
 AUTH_USER_MODEL = "tickets.Staff"
 LOGIN_URL = LOGOUT_REDIRECT_URL = "home" if DEMO else "account_login"  # The demo's first page signs its visitor in.
@@ -158,6 +166,7 @@ LOCALE_PATHS = [PACKAGE / "locale", compiled_locale(PACKAGE / "locale", DATA_DIR
 TIME_ZONE = "UTC"
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATABASE_IDLE_SECONDS = 10  # PostgreSQL ends a transaction that is silent for longer.
 DATABASES: dict[str, dict[str, Any]] = {
     "default": postgres_settings(DATABASE_URL, env.int("HANDOFF_DATABASE_CONNECTIONS", 10))
     if DATABASE_URL
@@ -176,8 +185,7 @@ DATABASES: dict[str, dict[str, Any]] = {
 CHANNEL_LAYERS = {
     "default": {"BACKEND": "console.layers.LocalChannelLayer"}
     if EMBEDDED
-    # The other Redis layer times out after five idle seconds.
-    else {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+    else {"BACKEND": "console.layers.SharedChannelLayer", "CONFIG": {"url": REDIS_URL}}
 }
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"

@@ -7,7 +7,15 @@ import tempfile
 
 os.environ["HANDOFF_DATA_DIR"] = scratch = tempfile.mkdtemp(prefix="handoff-tests-")
 atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-for name in ("EMAIL_URL", "REDIS_URL", "HANDOFF_DEMO", "HANDOFF_MODEL", "HANDOFF_URL"):
+for name in (
+    "EMAIL_URL",
+    "REDIS_URL",
+    "HANDOFF_DEMO",
+    "HANDOFF_MODEL",
+    "HANDOFF_URL",
+    "HANDOFF_STORAGE",
+    "HANDOFF_STORAGE_OPTIONS",
+):
     os.environ.pop(name, None)
 for name in ("STRIPE_API_KEY", "STRIPE_WEBHOOK_SECRET", "STRIPE_API_BASE"):
     os.environ.pop(name, None)
@@ -20,3 +28,4 @@ if not DATABASE_URL:
     DATABASES["default"]["OPTIONS"]["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF"
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+DATABASE_IDLE_SECONDS = 600  # Most tests run inside one transaction.

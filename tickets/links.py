@@ -2,14 +2,15 @@
 
 from django.conf import settings
 
+from tickets.models import Installation
+
 
 def note_local_port(port: int) -> None:
     """Without HANDOFF_URL, this is how workers and commands learn where the desk is."""
-    (settings.DATA_DIR / "port").write_text(str(port))
+    Installation.objects.update_or_create(pk=1, defaults={"port": port})
 
 
 def full_link(path: str) -> str:
     if settings.PUBLIC_URL:
         return f"{settings.PUBLIC_URL}{path}"
-    noted = settings.DATA_DIR / "port"
-    return f"http://127.0.0.1:{noted.read_text() if noted.exists() else 8000}{path}"
+    return f"http://127.0.0.1:{(Installation.objects.first() or Installation()).port}{path}"

@@ -7,6 +7,8 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
+from django.conf import settings
+from django.db.backends.base.base import BaseDatabaseWrapper
 from psycopg_pool import ConnectionPool
 
 Connection = psycopg.Connection[Any]
@@ -18,7 +20,8 @@ class Pool(ConnectionPool[Connection]):
     def __init__(self, parameters: dict[str, Any], size: int, configure: Callable[[Connection], object]) -> None:
         def prepare(connection: Connection) -> None:
             # A frozen process loses its locks before it loses its lease, and nobody waits on one for ever.
-            connection.execute("SET idle_in_transaction_session_timeout = '10s'; SET lock_timeout = '12s'")
+            connection.execute(f"SET idle_in_transaction_session_timeout = '{settings.DATABASE_IDLE_SECONDS}s'")
+            connection.execute("SET lock_timeout = '12s'")
             configure(connection)
 
         super().__init__(
@@ -53,11 +56,14 @@ def _alive(connection: Connection) -> bool:
 
 
 @contextmanager
-def alone(connection: Connection, name: str) -> Iterator[None]:
-    """Wait until no other process, on any host, is doing the named thing."""
+def alone(connection: Connection, name: str, *, patient: bool = False) -> Iterator[None]:
+    """Wait until no other process, on any host, is doing the named thing.
+
+    A holder that is silent for a minute is taken to be frozen and loses its connection, unless it is `patient`.
+    """
     [(lock_timeout,)] = connection.execute("SHOW lock_timeout")
     try:
-        connection.execute("SET idle_session_timeout = '60s'; SET lock_timeout = 0")
+        connection.execute(f"SET idle_session_timeout = {0 if patient else 60_000}; SET lock_timeout = 0")
         # Waiting inside the server would deadlock with the holder's CREATE INDEX CONCURRENTLY.
         while not connection.execute("SELECT 1 WHERE pg_try_advisory_lock(hashtext(%s))", [name]).rowcount:
             time.sleep(0.2)
@@ -67,3 +73,10 @@ def alone(connection: Connection, name: str) -> Iterator[None]:
             connection.execute(
                 f"SELECT pg_advisory_unlock_all(); RESET idle_session_timeout; SET lock_timeout = '{lock_timeout}'"
             )
+
+
+def allow_idling(database: BaseDatabaseWrapper) -> None:
+    """For the transaction in hand, which is a command's and has other things to wait for."""
+    if database.vendor == "postgresql":
+        with database.cursor() as cursor:
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")

@@ -1,6 +1,7 @@
 """Waiting for a conversation's next message over plain HTTP."""
 
 import asyncio
+import threading
 from contextlib import suppress
 
 from channels.layers import get_channel_layer
@@ -13,6 +14,8 @@ from tickets.models import Message
 
 MAX_WAIT = 60
 LOOK_AGAIN = 2  # Live updates can be lost, so the database is read this often whatever is heard.
+
+closing_time = threading.Event()  # Set when this process is stopping.
 
 
 async def wait_for_messages(conversation_id: int, after: int, wait: float, limit: int = 1000) -> list[Message]:
@@ -30,6 +33,8 @@ async def _listen(conversation_id: int, after: int, wait: float, limit: int) -> 
     await layer.group_add(group, channel)
     try:
         while not (messages := await read(conversation_id, after, limit)) and loop.time() < until:
+            if closing_time.is_set():
+                break
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(min(until, loop.time() + LOOK_AGAIN)):
                     while (await layer.receive(channel))["event"]["type"] != "message":

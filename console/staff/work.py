@@ -80,7 +80,8 @@ def work(request: StaffRequest, name: str = "") -> HttpResponse:
         approvals = Approval.objects.in_bulk([task.key for task in page if task.key], field_name="key")
         for task in page:
             task.details = preview_rows(approvals[task.key].preview) if task.key in approvals else []
-    return render(request, f"staff/work/{name}.html", {"tabs": tabs, "name": name, "page": page})
+    restored = name == "pay" and Refund.objects.filter(held=True, doubt=Refund.Doubt.RESTORED).exists()
+    return render(request, f"staff/work/{name}.html", {"tabs": tabs, "name": name, "page": page, "restored": restored})
 
 
 def _done(request: StaffRequest, order: Order) -> HttpResponse:

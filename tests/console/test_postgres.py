@@ -6,6 +6,7 @@ import pytest
 from django.db import OperationalError, connection, transaction
 
 from tickets import events
+from tickets.postgres import Pool
 from tickets.shop.models import Customer
 
 pytestmark = [pytest.mark.postgres, pytest.mark.django_db(transaction=True)]
@@ -71,5 +72,11 @@ def test_a_transaction_that_loses_its_connection_stores_and_announces_nothing():
     assert announced == ["third@example.com"]
 
 
-def test_the_server_takes_back_the_locks_of_a_frozen_process():
-    assert (sql("SHOW idle_in_transaction_session_timeout"), sql("SHOW lock_timeout")) == ("10s", "12s")
+def test_the_server_takes_back_the_locks_of_a_frozen_process(settings):
+    Customer.objects.create(email="alice@example.com")
+    settings.DATABASE_IDLE_SECONDS = 1
+    with Pool(connection.get_connection_params(), 1, lambda _connection: None) as pool:
+        frozen = pool.getconn()
+        frozen.execute("BEGIN; UPDATE shop_customer SET name = 'Frozen'")
+        assert Customer.objects.filter(name="").update(name="Alice") == 1
+        frozen.close()

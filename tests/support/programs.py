@@ -37,8 +37,8 @@ def listening(port):
 
 
 @contextmanager
-def redis_server():
-    port = free_port()
+def redis_server(port=None):
+    port = port or free_port()
     command = [
         require_program("redis-server", "redis-server"),
         "--bind",

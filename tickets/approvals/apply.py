@@ -11,6 +11,7 @@ from tickets.conversations.transcript import announce, locked_conversation, spea
 from tickets.handoff import open_ticket
 from tickets.models import Approval, Ticket
 from tickets.payouts import start_payouts
+from tickets.payouts.review import hold_restored_refund
 from tickets.shop.errors import Refusal
 from tickets.shop.orders import lock_order
 
@@ -32,6 +33,8 @@ def apply_approval(approval_id: int) -> Approval:
         order = lock_order(order.pk) if order else None
         move(approval, Status.APPLIED, Event.APPLIED, SYSTEM, order=order)
         if order:
+            if approval.restored:
+                hold_restored_refund(order, approval.key)
             start_payouts(order)
             if version:
                 carry_forward(order, version)

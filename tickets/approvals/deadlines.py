@@ -30,6 +30,9 @@ def chase_requests() -> None:
 
 
 def _chase(approval: Approval) -> None:
+    if approval.restored:  # Expiry would tell the customer that nothing has changed, which nobody knows.
+        Approval.objects.filter(pk=approval.pk).update(due_at=None)
+        return
     if approval.chased >= len(STEPS):
         move(approval, Status.EXPIRED, Event.EXPIRED, SYSTEM)
         open_ticket(approval.conversation, Ticket.Reason.REQUEST_EXPIRED, str(approval))

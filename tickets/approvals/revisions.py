@@ -48,12 +48,13 @@ def frozen(approval: Approval, action: Action, preview: Preview) -> dict[str, An
         "frozen_preview": preview.model_dump(mode="json"),
     }
     priced = Approval(pk=approval.pk, customer_id=approval.customer_id, order_id=approval.order_id, **figures)
+    flags = flags_for(approval.customer, approval.order, preview, Policy.load())
     return {
         "kind": action.kind,
         "request": action.as_request(),
         "fingerprint": action.fingerprint,
         "holds_order": preview.holds_order,
-        "flags": flags_for(approval.customer, approval.order, preview, Policy.load()),
+        "flags": [*flags, Approval.Flag.RESTORED] if approval.restored else flags,
         "exposure": exposure_of(priced),
         "blocked": False,
         **figures,

@@ -1,11 +1,13 @@
 """An upload is checked and previewed by one job and, once the owner agrees, imported by another."""
 
-import shutil
 import time
 from collections.abc import Sequence
 from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import QuerySet
@@ -37,10 +39,8 @@ def receive_upload(files: Sequence[UploadedFile], staff: Staff) -> Upload:
     upload = Upload(staff=staff, language=translation.get_language(), names=[storable(f.name or "") for f in files])
     for file, name in zip(files, upload.names, strict=True):
         require_size(name, file.size or 0)
-    upload.folder.mkdir(parents=True)
-    for file, (path, _name) in zip(files, upload.files, strict=True):
-        with path.open("wb") as copy:
-            copy.writelines(file.chunks())
+    for file, name in zip(files, upload.stored_names, strict=True):
+        default_storage.save(name, file)
     with transaction.atomic():
         upload.save()
         jobs.enqueue(TASK, upload.pk, Lane.SLOW)
@@ -74,7 +74,12 @@ def work_on_upload(job: Job) -> None:
             except _LeaseLost:
                 return
     if upload.status != Status.READY:
-        shutil.rmtree(upload.folder, ignore_errors=True)
+        delete_files(upload)
+
+
+def delete_files(upload: Upload) -> None:
+    for name in upload.stored_names:
+        default_storage.delete(name)
 
 
 def _ready() -> QuerySet[Upload]:
@@ -83,7 +88,7 @@ def _ready() -> QuerySet[Upload]:
 
 def _discard(upload: Upload) -> bool:
     if discarded := _ready().filter(pk=upload.pk).update(status=Status.DISCARDED):
-        shutil.rmtree(upload.folder, ignore_errors=True)
+        delete_files(upload)
     return bool(discarded)
 
 
@@ -115,7 +120,7 @@ class _Run:
         return self.saving and self.upload.done > 0
 
     def _work(self) -> None:
-        with check_files(self.upload.files, self._breathe) as checked:
+        with TemporaryDirectory() as folder, check_files(self._fetch(Path(folder)), self._breathe) as checked:
             summary = self.upload.summary if self._resumes else checked.summary
 
             def progress(done: int, total: int) -> None:
@@ -129,6 +134,15 @@ class _Run:
             self._report(status=Status.DONE if self.saving else Status.READY, facts=summary.model_dump(mode="json"))
             if self.saving:
                 record_import(summary, Actor.of(self.upload.staff))
+
+    def _fetch(self, folder: Path) -> list[tuple[Path, str]]:
+        paths = [folder / str(position) for position in range(len(self.upload.names))]
+        for path, name in zip(paths, self.upload.stored_names, strict=True):
+            with default_storage.open(name) as stored, path.open("wb") as copy:
+                for chunk in stored.chunks(2**20):
+                    copy.write(chunk)
+                    self._breathe()
+        return list(zip(paths, self.upload.names, strict=True))
 
     def _breathe(self, **changes: Any) -> None:
         """Reading never waits for anything, so it has to let the threads that answer chat have the interpreter."""

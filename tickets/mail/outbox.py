@@ -68,6 +68,11 @@ def failed_letters() -> QuerySet[Letter]:
     return Letter.objects.filter(status=Letter.Status.FAILED)
 
 
+def drop_waiting_letters(why: str) -> None:
+    for letter in Letter.objects.filter(status=Letter.Status.WAITING):
+        _close(letter, Letter.Status.FAILED, why)
+
+
 def forget_old_letters() -> None:
     old = Letter.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
     if old.exists():  # Looking takes no write lock.

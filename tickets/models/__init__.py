@@ -6,6 +6,7 @@ from tickets.models.conversation import Conversation, Message
 from tickets.models.desk import Desk
 from tickets.models.hours import BusinessHours, Holiday
 from tickets.models.inbox import Note, SavedReply, Suggestion
+from tickets.models.installation import Installation
 from tickets.models.invitation import Invitation
 from tickets.models.job import Job, Pulse
 from tickets.models.language_model import ModelUsage, Recap
@@ -32,6 +33,7 @@ __all__ = [
     "Correction",
     "Desk",
     "Holiday",
+    "Installation",
     "Invitation",
     "Job",
     "Letter",

@@ -38,6 +38,7 @@ class Approval(models.Model):
         FINAL_SALE = "final_sale", _("Final sale")
         NO_RETURN = "no_return", _("No goods come back")
         REPEAT_REFUNDS = "repeat_refunds", _("Repeat refunds")
+        RESTORED = "restored", _("Restored from a backup")
 
     OPEN = (Status.PENDING, Status.APPROVED)
 
@@ -119,6 +120,11 @@ class Approval(models.Model):
     @property
     def preview(self) -> Preview:
         return Preview.model_validate(self.frozen_preview)
+
+    @property
+    def restored(self) -> bool:
+        """It was open in a backup, so it may have been carried out after that was made."""
+        return self.Flag.RESTORED in self.flags
 
     @property
     def flag_labels(self) -> list[Any]:

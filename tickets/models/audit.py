@@ -19,6 +19,7 @@ class AuditEntry(models.Model):
         FIRST_APPROVAL = "first_approval", _("Gave the first approval")
         APPROVED = "approved", _("Approved")
         SENT_BACK = "sent_back", _("Sent back to staff")
+        RESTORED = "restored", _("Sent back after a restore")
         APPLIED = "applied", _("Carried out")
         REJECTED = "rejected", _("Rejected")
         WITHDRAWN = "withdrawn", _("Withdrawn")

@@ -1,7 +1,5 @@
 import uuid
-from pathlib import Path
 
-from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -44,12 +42,9 @@ class Upload(models.Model):
         return ", ".join(self.names)
 
     @property
-    def folder(self) -> Path:
-        return Path(settings.MEDIA_ROOT) / "imports" / self.key.hex
-
-    @property
-    def files(self) -> list[tuple[Path, str]]:
-        return [(self.folder / str(position), name) for position, name in enumerate(self.names)]
+    def stored_names(self) -> list[str]:
+        """Where its files are in storage, which the worker that reads them may reach from another host."""
+        return [f"imports/{self.key.hex}-{position}" for position in range(len(self.names))]
 
     @property
     def summary(self) -> Summary:

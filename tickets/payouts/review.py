@@ -1,5 +1,7 @@
 """Refunds that a person has to look at."""
 
+from uuid import UUID
+
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -12,7 +14,7 @@ from tickets.models import Role
 from tickets.payouts.stages import hold, locked_refund
 from tickets.payouts.waking import look_up_later
 from tickets.shop.errors import Conflict, Forbidden
-from tickets.shop.models import Refund
+from tickets.shop.models import Order, Refund
 
 Doubt, Status = Refund.Doubt, Refund.Status
 
@@ -33,6 +35,13 @@ def hold_open_payouts() -> int:
     for refund in refunds:
         look_up_later(refund.order)
     return len(unsent)
+
+
+def hold_restored_refund(order: Order, key: UUID) -> None:
+    """Approving a restored request again puts the records right. Whether its money went out is a second question."""
+    for refund in order.refunds.filter(key=key):
+        hold(refund, Doubt.RESTORED)
+        look_up_later(order)
 
 
 def release_refund(refund: Refund, actor: Actor) -> None:

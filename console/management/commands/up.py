@@ -13,6 +13,7 @@ from tickets.models import Pulse
 
 class Command(DeskCommand):
     help = "Migrate, then serve until stopped."
+    serves = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=int, default=8000)

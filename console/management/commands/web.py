@@ -10,6 +10,7 @@ from tickets.links import note_local_port
 
 class Command(DeskCommand):
     help = "Run one web process, for workers that run apart. Needs REDIS_URL."
+    serves = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=int, default=8000)

@@ -1,5 +1,3 @@
-import signal
-import threading
 from typing import Any
 
 from django.conf import settings
@@ -7,11 +5,13 @@ from django.core.management import CommandError, CommandParser
 
 from agents.worker import Workers
 from console.commands import DeskCommand
+from console.processes import stop_signal
 from tickets.models.job import Lane
 
 
 class Command(DeskCommand):
     help = "Run one worker process. Needs REDIS_URL."
+    serves = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("lane", nargs="?", choices=Lane.values, help="take only this lane's work (default: both)")
@@ -21,9 +21,7 @@ class Command(DeskCommand):
             raise CommandError("Set REDIS_URL, or use `up` to run everything in one process.")
         workers = Workers([Lane(lane)] if lane else list(Lane))
         workers.start()
-        stopping = threading.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: stopping.set())
+        stopping = stop_signal()
         while not stopping.wait(1):
             if not all(thread.is_alive() for thread in workers.threads):
                 raise CommandError("The worker stopped unexpectedly.")

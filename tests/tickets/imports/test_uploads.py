@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
@@ -15,8 +16,13 @@ from tickets.shop.models import Order
 MANY = "order,status,sku,quantity,price\n" + "".join(f"{number},paid,A,1,1\n" for number in range(1200))
 
 
+def is_stored(upload):
+    return any(map(default_storage.exists, upload.stored_names))
+
+
 @pytest.fixture
-def owner(client, db):
+def owner(client, db, settings):
+    settings.STORAGES = settings.STORAGES | {"default": {"BACKEND": "django.core.files.storage.InMemoryStorage"}}
     client.force_login(make_staff("owner"))
     return client
 
@@ -58,7 +64,7 @@ def test_nothing_changes_until_the_owner_has_seen_the_preview(owner):
     assert not Order.objects.exists()
     for _double_click in range(2):
         press(owner, "start", upload)
-    assert (upload.status, Order.objects.count(), upload.folder.exists()) == ("done", 3, False)
+    assert (upload.status, Order.objects.count(), is_stored(upload)) == ("done", 3, False)
     assert AuditEntry.objects.get(event="imported").actor_name == "Owner"
 
 
@@ -66,7 +72,7 @@ def test_a_bad_file_shows_its_row_and_cannot_be_started(owner):
     upload = send(owner, "product,price\nLamp,cheap")
     press(owner, "start", upload)
     assert "row 2: price is “cheap”" in page(owner, upload)
-    assert (upload.status, upload.folder.exists()) == ("refused", False)
+    assert (upload.status, is_stored(upload)) == ("refused", False)
 
 
 def test_files_are_deleted_when_discarded_or_left_for_a_day(owner):
@@ -74,7 +80,7 @@ def test_files_are_deleted_when_discarded_or_left_for_a_day(owner):
     press(owner, "discard", discarded)
     Upload.objects.filter(pk=left.pk).update(created_at=timezone.now() - timedelta(hours=25))
     uploads.discard_stale_uploads()
-    assert [upload.folder.exists() for upload in (discarded, left, fresh)] == [False, False, True]
+    assert [is_stored(upload) for upload in (discarded, left, fresh)] == [False, False, True]
 
 
 def test_only_an_owner_may_import(owner):
@@ -105,7 +111,7 @@ def test_a_worker_that_has_lost_its_lease_stores_nothing_more(owner, monkeypatch
     upload = send(owner, MANY)
     before_batch(monkeypatch, lambda batch: batch == 2 and Job.objects.update(lease=1))
     press(owner, "start", upload)
-    assert (upload.status, Order.objects.count(), upload.folder.exists()) == ("importing", 500, True)
+    assert (upload.status, Order.objects.count(), is_stored(upload)) == ("importing", 500, True)
 
 
 def test_an_import_that_keeps_failing_stops_and_says_so(owner, monkeypatch):
