@@ -170,6 +170,15 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Installation',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key_digest', models.CharField(blank=True, max_length=64)),
+                ('storage_marker', models.CharField(blank=True, max_length=100)),
+                ('port', models.PositiveIntegerField(default=8000)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Letter',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -325,7 +334,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, verbose_name='time')),
-                ('event', models.CharField(choices=[('proposed', 'Proposed'), ('amended', 'Amended'), ('edited', 'Edited'), ('consented', 'Agreed to the edit'), ('asked', 'Asked the customer'), ('answered', 'Answered'), ('first_approval', 'Gave the first approval'), ('approved', 'Approved'), ('sent_back', 'Sent back to staff'), ('applied', 'Carried out'), ('rejected', 'Rejected'), ('withdrawn', 'Withdrawn'), ('reminded', 'Reminded staff'), ('escalated', 'Alerted supervisors'), ('expired', 'Expired'), ('failed', 'Failed'), ('refund_held', 'Held the refund for review'), ('refund_released', 'Released the refund'), ('refund_found', 'Found a refund made elsewhere'), ('refund_submitted', 'Submitted the refund'), ('refund_sent', 'Sent the refund'), ('refund_failed', 'Refund failed'), ('payment', 'Recorded a payment'), ('shipped', 'Shipped'), ('delivered', 'Marked as delivered'), ('return_received', 'Received the return'), ('return_missing', 'Gave up on the return'), ('task_done', 'Did it in the shop'), ('order_edited', 'Edited the order'), ('order_expired', 'Cancelled as unpaid'), ('setting_changed', 'Changed a setting'), ('imported', 'Imported a file')], max_length=20, verbose_name='event')),
+                ('event', models.CharField(choices=[('proposed', 'Proposed'), ('amended', 'Amended'), ('edited', 'Edited'), ('consented', 'Agreed to the edit'), ('asked', 'Asked the customer'), ('answered', 'Answered'), ('first_approval', 'Gave the first approval'), ('approved', 'Approved'), ('sent_back', 'Sent back to staff'), ('restored', 'Sent back after a restore'), ('applied', 'Carried out'), ('rejected', 'Rejected'), ('withdrawn', 'Withdrawn'), ('reminded', 'Reminded staff'), ('escalated', 'Alerted supervisors'), ('expired', 'Expired'), ('failed', 'Failed'), ('refund_held', 'Held the refund for review'), ('refund_released', 'Released the refund'), ('refund_found', 'Found a refund made elsewhere'), ('refund_submitted', 'Submitted the refund'), ('refund_sent', 'Sent the refund'), ('refund_failed', 'Refund failed'), ('payment', 'Recorded a payment'), ('shipped', 'Shipped'), ('delivered', 'Marked as delivered'), ('return_received', 'Received the return'), ('return_missing', 'Gave up on the return'), ('task_done', 'Did it in the shop'), ('order_edited', 'Edited the order'), ('order_expired', 'Cancelled as unpaid'), ('setting_changed', 'Changed a setting'), ('imported', 'Imported a file')], max_length=20, verbose_name='event')),
                 ('actor_id', models.CharField(db_index=True, max_length=40)),
                 ('actor_name', models.CharField(blank=True, max_length=255, verbose_name='who')),
                 ('amount', models.PositiveBigIntegerField(blank=True, null=True, verbose_name='amount')),
@@ -534,7 +543,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('conversation', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='ticket', serialize=False, to='tickets.conversation')),
                 ('status', models.CharField(choices=[('open', 'Open'), ('waiting', 'Waiting for the customer'), ('snoozed', 'Snoozed'), ('closed', 'Closed')], default='open', max_length=10, verbose_name='status')),
-                ('reason', models.CharField(choices=[('asked', 'Asked for a person'), ('angry', 'Angry customer'), ('not_understood', 'Not understood'), ('no_answer', 'No answer known'), ('fault', 'Assistant failed or timed out'), ('assistant_off', 'Assistant is off'), ('taken_over', 'Taken over by staff'), ('request_expired', 'Request expired'), ('request_failed', 'Request failed'), ('refund_failed', 'Refund failed'), ('instructions', 'Needs return or payment instructions')], max_length=20, verbose_name='reason')),
+                ('reason', models.CharField(choices=[('asked', 'Asked for a person'), ('angry', 'Angry customer'), ('not_understood', 'Not understood'), ('no_answer', 'No answer known'), ('fault', 'Assistant failed or timed out'), ('assistant_off', 'Assistant is off'), ('taken_over', 'Taken over by staff'), ('request_expired', 'Request expired'), ('request_failed', 'Request failed'), ('refund_failed', 'Refund failed'), ('restored', 'Unanswered in a restored backup'), ('instructions', 'Needs return or payment instructions')], max_length=20, verbose_name='reason')),
                 ('summary', models.TextField(blank=True, verbose_name='summary')),
                 ('priority', models.PositiveSmallIntegerField(choices=[(3, 'Urgent'), (2, 'High'), (1, 'Normal'), (0, 'Low')], default=1, verbose_name='priority')),
                 ('opened_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, verbose_name='opened')),
