@@ -220,6 +220,8 @@ HANDOFF_JOBS = {
     "reconcile": "tickets.payouts.waking.reconcile",
     "suggest": "agents.suggestions.job.suggest",
     "summarise": "agents.llm.history.summarise",
+    "delete_files": "tickets.privacy.forgetting.delete_discarded_files",
+    "clear_residue": "tickets.privacy.residue.clear_residue",
     "embed_articles": "agents.knowledge.vectors.embed_articles",
 }
 # What the sweeper does, every second.
@@ -233,6 +235,7 @@ HANDOFF_SWEEPS = [
     "tickets.imports.uploads.discard_stale_uploads",
     "tickets.inbox.triage.wake_snoozed_tickets",
     "agents.sweeper.excuse_unanswered_messages",
+    "tickets.privacy.retention.apply_retention",
     "tickets.allowances.forget_rested_allowances",
     "tickets.identity.sessions.forget_expired_sessions",
 ]

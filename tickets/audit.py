@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from tickets.actors import Actor
@@ -6,11 +7,15 @@ from tickets.shop.models import Order
 
 Event = AuditEntry.Event
 
+CODE = re.compile(r"(pi|ch|py|re|pyr)_\w+|sandbox-\w+|(?=.*\d)[\w#/.:-]+", re.ASCII)
+
 
 def record(
     event: Event, actor: Actor, subject: Approval | Order | None = None, amount: int | None = None, **facts: Any
 ) -> None:
     """Add to the audit log, which can never be erased: keep customers' names, addresses and words out of `facts`."""
+    if "reference" in facts:
+        facts["reference"] = codes_in(facts["reference"])
     entry = AuditEntry(event=event, actor_id=actor.id, actor_name=actor.name, amount=amount, facts=facts)
     if isinstance(subject, Approval):
         entry.approval, entry.order_id, entry.currency = subject, subject.order_id, subject.currency
@@ -19,6 +24,11 @@ def record(
     elif subject:
         entry.order, entry.currency = subject, subject.currency
     entry.save()
+
+
+def codes_in(reference: str) -> str:
+    """A bank's code ties a record to a statement. What staff typed around it may name the customer."""
+    return " ".join(filter(CODE.fullmatch, reference.split()))
 
 
 def record_setting(actor: Actor, setting: str, /, **facts: Any) -> None:

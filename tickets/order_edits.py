@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from tickets.actors import Actor
 from tickets.approvals.revisions import recheck_requests_on
-from tickets.audit import Event, record
+from tickets.audit import Event, codes_in, record
 from tickets.order_news import locked_order
 from tickets.shop.errors import NotFound, Refusal
 from tickets.shop.models import Order
@@ -78,6 +78,8 @@ def _logged(name: str, value: object) -> str:
         return ""
     if name in PRIVATE:
         return "…"
+    if name == "payment_reference":
+        return codes_in(str(value)) or "…"
     if isinstance(value, datetime):
         return timezone.localtime(value).isoformat(" ", "minutes")
     return f"#{value.pk}" if isinstance(value, Model) else str(value)

@@ -14,6 +14,7 @@ from tickets.approvals.wording import ask_consent
 from tickets.audit import Event
 from tickets.conversations.transcript import announce, speaking_to
 from tickets.models import Alert, Approval, Policy
+from tickets.privacy.cards import mask_cards
 from tickets.shop.actions import Action
 from tickets.shop.errors import Conflict, Refusal
 from tickets.shop.models import Order
@@ -51,7 +52,7 @@ def frozen(approval: Approval, action: Action, preview: Preview) -> dict[str, An
     flags = flags_for(approval.customer, approval.order, preview, Policy.load())
     return {
         "kind": action.kind,
-        "request": action.as_request(),
+        "request": action.model_copy(update={"reason": mask_cards(action.reason, approval.customer_id)}).as_request(),
         "fingerprint": action.fingerprint,
         "holds_order": preview.holds_order,
         "flags": [*flags, Approval.Flag.RESTORED] if approval.restored else flags,

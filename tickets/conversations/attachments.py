@@ -15,6 +15,7 @@ from tickets.conversations.uploads import read_upload
 from tickets.handoff import customer_wrote
 from tickets.inbox.states import ticket_changed
 from tickets.models import Attachment, Conversation, Message
+from tickets.privacy.cards import mask_cards
 from tickets.shop.errors import TooFast
 
 UPLOADS = Rate("uploads", burst=20, pace=timedelta(minutes=3))
@@ -52,6 +53,7 @@ def _save_file(file: File[bytes]) -> Attachment:
 
 
 def _store(conversation: Conversation, client_id: str, attachment: Attachment) -> Message:
+    attachment.name = mask_cards(attachment.name, conversation.customer_id)
     first = not Attachment.objects.filter(message__conversation=conversation).exists()
     attachment.message = append(
         conversation,

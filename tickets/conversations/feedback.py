@@ -7,6 +7,7 @@ from tickets import events
 from tickets.conversations.transcript import locked_conversation, post, speaking_to
 from tickets.handoff import customer_wrote, hand_over
 from tickets.models import Conversation, Message, Ticket
+from tickets.privacy.cards import mask_cards
 
 
 def ask_for_person(conversation_id: int) -> None:
@@ -24,9 +25,9 @@ def mark_solved(conversation_id: int) -> None:
 
 
 def rate_conversation(conversation_id: int, rating: int, comment: str) -> None:
-    Conversation.objects.filter(pk=conversation_id).update(
-        rating=rating, rating_comment=comment, rated_at=timezone.now()
-    )
+    rated = Conversation.objects.filter(pk=conversation_id)
+    comment = mask_cards(comment, rated.values_list("customer", flat=True).first())
+    rated.update(rating=rating, rating_comment=comment, rated_at=timezone.now())
 
 
 def note_seen(conversation_id: int, seq: int) -> None:

@@ -14,6 +14,7 @@ from tickets.conversations.transcript import acknowledge, append, ask_at, locked
 from tickets.handoff import customer_wrote
 from tickets.inbox.states import ticket_changed
 from tickets.models import Conversation, Message
+from tickets.privacy.cards import mask_cards
 from tickets.shop.errors import Conflict, TooFast, malformed
 from tickets.shop.statements import Statement
 from tickets.shop.text import Text
@@ -64,6 +65,8 @@ def receive_message(conversation_id: int, incoming: Incoming) -> Message:
             if not question or not (message.answers == conversation.open_ask or awaits_consent(question)):
                 raise Conflict(_("That question is no longer open."))
             message.choice, message.text = read_choice(question, incoming.choice)
+        if not any(offered["value"] == message.choice for offered in question.get("choices", ())):
+            message.text, message.choice = mask_cards([message.text, message.choice], conversation.customer_id)
         _store(conversation, message, question)
         return message
 

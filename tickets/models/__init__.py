@@ -1,5 +1,5 @@
 from tickets.models.approval import Approval, Submission
-from tickets.models.attachment import Attachment
+from tickets.models.attachment import Attachment, DiscardedFile
 from tickets.models.audit import AuditEntry
 from tickets.models.chat import Allowance, ChatSession, SignInCode
 from tickets.models.conversation import Conversation, Message
@@ -32,6 +32,7 @@ __all__ = [
     "Conversation",
     "Correction",
     "Desk",
+    "DiscardedFile",
     "Holiday",
     "Installation",
     "Invitation",

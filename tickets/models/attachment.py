@@ -38,3 +38,12 @@ class Attachment(models.Model):
     def as_json(self) -> dict[str, Any]:
         facts = {name: getattr(self, name) for name in ("name", "content_type", "size", "width", "height")}
         return facts | {"url": self.get_absolute_url()}
+
+
+class DiscardedFile(models.Model):
+    """An attachment's file that has yet to be deleted from storage."""
+
+    name = models.CharField(max_length=255)
+
+    def __str__(self) -> str:
+        return self.name

@@ -42,6 +42,8 @@ class AuditEntry(models.Model):
         ORDER_EDITED = "order_edited", _("Edited the order")
         ORDER_EXPIRED = "order_expired", _("Cancelled as unpaid")
         SETTING_CHANGED = "setting_changed", _("Changed a setting")
+        CUSTOMER_EXPORTED = "customer_exported", _("Exported a customer's data")
+        CUSTOMER_ERASED = "customer_erased", _("Erased a customer")
         IMPORTED = "imported", _("Imported a file")
 
     created_at = models.DateTimeField(_("time"), default=timezone.now, db_index=True)

@@ -41,6 +41,14 @@ def token_price(name: "StrOrPromise") -> "models.DecimalField[Decimal, Decimal]"
     )
 
 
+def days_kept(
+    name: "StrOrPromise", about: "StrOrPromise"
+) -> "models.PositiveSmallIntegerField[int | None, int | None]":
+    return models.PositiveSmallIntegerField(
+        name, null=True, blank=True, validators=[MinValueValidator(1)], help_text=about
+    )
+
+
 class Desk(Singleton):
     assistant_on = models.BooleanField(
         _("assistant answers customers"), default=True, help_text=_("When off, every message goes to staff.")
@@ -95,6 +103,21 @@ class Desk(Singleton):
             RegexValidator(r"\Ahttps?://[\w.:-]+(/[\w./-]*)?\Z", _("Enter an address such as http://localhost:8888."))
         ],
         help_text=_("A SearXNG server that has the JSON format turned on."),
+    )
+
+    conversation_days = days_kept(
+        _("days to keep conversations"),
+        _("From the last message. Those with an open ticket or request stay. Leave empty to keep them for ever."),
+    )
+    attachment_days = days_kept(
+        _("days to keep customers' files"), _("Leave empty to keep them with the conversation.")
+    )
+    trace_days = days_kept(
+        _("days to keep the assistant's traces"),
+        _("Reports count from these. Leave empty to keep them with the conversation."),
+    )
+    question_days = days_kept(
+        _("days to keep unanswered questions"), _("Leave empty to keep them with the conversation.")
     )
 
     class Meta:

@@ -2,7 +2,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
-from tickets.shop.errors import Refusal
+from tickets.shop.errors import NotFound, Refusal
 from tickets.shop.models import Customer
 
 
@@ -13,6 +13,12 @@ def tidy_email(typed: str) -> str:
     except ValidationError:
         raise Refusal(_("“%(email)s” is not an email address.") % {"email": typed[:100]}) from None
     return email
+
+
+def known_customer(email: str) -> Customer:
+    if customer := Customer.objects.filter(email=tidy_email(email)).first():
+        return customer
+    raise NotFound(_("There is no such customer."))
 
 
 def customer_for(email: str) -> Customer:

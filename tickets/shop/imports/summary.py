@@ -27,6 +27,7 @@ class Note(TextChoices):
     NOT_FOR_SALE = "not_for_sale", gettext_lazy("Rows kept but not for sale: no price, disabled or sold elsewhere")
     UNKNOWN_PRODUCT = "unknown_product", gettext_lazy("Orders with items that are not in the catalogue")
     NO_EMAIL = "no_email", gettext_lazy("Orders with no email, which only staff can see")
+    ERASED = "erased", gettext_lazy("Orders of erased customers, imported without their details")
     PART_PAID = "part_paid", gettext_lazy("Partly paid orders with no outstanding balance given, counted as unpaid")
     FRACTION = "fraction", gettext_lazy("Rows with an amount that was rounded to the currency's smallest unit")
     ROUNDED = "rounded", gettext_lazy("Phone, tracking or payment numbers left out, as Excel has rounded them")

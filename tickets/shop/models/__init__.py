@@ -1,5 +1,5 @@
 from tickets.shop.models.catalogue import Product, StockCount, Variant
-from tickets.shop.models.customer import Customer
+from tickets.shop.models.customer import Customer, Erasure
 from tickets.shop.models.followups import Return, ShopTask
 from tickets.shop.models.ledger import Payment, Reconciliation, Refund, RefundShare
 from tickets.shop.models.order import Order, OrderLine, Shipment
@@ -7,6 +7,7 @@ from tickets.shop.models.shop import Shop, Singleton
 
 __all__ = [
     "Customer",
+    "Erasure",
     "Order",
     "OrderLine",
     "Payment",

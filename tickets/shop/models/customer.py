@@ -24,3 +24,13 @@ class Customer(models.Model):
 
     def clean(self) -> None:
         self.email = self.email.strip().lower()
+
+
+class Erasure(models.Model):
+    """That someone was erased. The digest is of their email address, and cannot be checked without the secret key."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    erased_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.digest

@@ -63,6 +63,8 @@ class Order(models.Model):
     version = models.PositiveIntegerField(default=1, editable=False)
     # Set once Handoff has changed the order; an import may be older than that.
     changed_at = models.DateTimeField(null=True, editable=False)
+    # Its customer has been erased, so no import may say who they were.
+    erased = models.BooleanField(default=False, editable=False)
     # How the last import left it; see `tickets.shop.imports.writer.merge`.
     imported = models.JSONField(default=dict, editable=False)
 

@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from tickets.shop.erased import without_the_erased
 from tickets.shop.imports.records import OrderRecord
 from tickets.shop.imports.summary import Note, Summary
 from tickets.shop.imports.writer.changes import Changes, digest, writing
@@ -20,8 +21,9 @@ def write_orders(
     save: bool = True,
 ) -> list[int]:
     """Create or update orders with distinct numbers. Returns the ids of those that existed and have changed."""
-    digests = {record.number: digest(record) for record in records}
     with writing(save):
+        records = without_the_erased(records, summary)
+        digests = {record.number: digest(record) for record in records}
         # An order that was last imported from the very same facts, and not changed here, needs no second look.
         seen = Order.objects.filter(number__in=digests, source=source, changed_at=None).values_list(
             "number", "imported"

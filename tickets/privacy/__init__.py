@@ -1,0 +1,1 @@
+"""What the desk holds about a customer: giving it to them, erasing it, and not keeping it for ever."""

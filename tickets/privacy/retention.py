@@ -1,0 +1,110 @@
+"""Deleting what has been kept for as long as the owner asked, and rows that nobody will look at again."""
+
+import time
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tickets.conversations.transcript import speaking_to
+from tickets.knowledge.models import Question
+from tickets.models import Alert, Approval, Attachment, Conversation, Desk, Message, Ticket, Trace
+from tickets.privacy.forgetting import discard_files, forget_conversations, forget_questions
+
+BATCH = 500
+CONVERSATIONS_AT_ONCE = 25
+ALERT_DAYS = 30
+REST_SECONDS = 300
+
+_rests_until = 0.0
+
+
+def apply_retention() -> None:
+    """For the sweeper: a batch on each round while there is a backlog, and otherwise a look every few minutes."""
+    global _rests_until
+    if time.monotonic() >= _rests_until:
+        _rests_until = time.monotonic() + REST_SECONDS
+        if forget_a_batch():
+            _rests_until = 0
+
+
+def forget_a_batch() -> int:
+    desk = Desk.load()
+    periods: dict[Callable[[datetime], int], int | None] = {
+        _conversations: desk.conversation_days,
+        _attachments: desk.attachment_days,
+        _traces: desk.trace_days,
+        _questions: desk.question_days,
+        _alerts: ALERT_DAYS,
+        _staff_sessions: 0,
+    }
+    return sum(forget(timezone.now() - timedelta(days=days)) for forget, days in periods.items() if days is not None)
+
+
+def _finished() -> QuerySet[Conversation]:
+    """Those in which nobody is waiting for anything."""
+    waiting = Approval.objects.filter(Q(status__in=Approval.OPEN) | Q(reported=False))
+    return (
+        Conversation.objects.filter(Q(ticket=None) | Q(ticket__status=Ticket.Status.CLOSED))
+        .exclude(pk__in=waiting.values("conversation"))
+        .exclude(followed_approvals__status__in=Approval.OPEN)
+    )
+
+
+def _conversations(before: datetime) -> int:
+    old = _finished().filter(created_at__lt=before, updated_at__lt=before)
+    old = old.exclude(last_seq=0, ticket=None, approvals__isnull=False)  # These only hold requests.
+    if ids := _batch(old, CONVERSATIONS_AT_ONCE):
+        with transaction.atomic():
+            _lock(ids)
+            forget_conversations(_batch(old.filter(pk__in=ids)))  # Less any that has just been written in.
+    return len(ids)
+
+
+def _attachments(before: datetime) -> int:
+    old = Attachment.objects.filter(message__created_at__lt=before, message__conversation__in=_finished())
+    if ids := _batch(old, CONVERSATIONS_AT_ONCE):
+        with transaction.atomic():
+            for message in Message.objects.filter(attachments__in=ids).select_related("conversation"):
+                with speaking_to(message.conversation):
+                    words = _("A file was sent here. It has since been deleted.")
+                Message.objects.filter(pk=message.pk).update(author=Message.Author.SYSTEM, text=words, files=[])
+            discard_files(Attachment.objects.filter(pk__in=ids))
+    return len(ids)
+
+
+def _questions(before: datetime) -> int:
+    if ids := _batch(Question.objects.filter(asked_at__lt=before)):
+        with transaction.atomic():
+            forget_questions(Question.objects.filter(pk__in=ids))
+    return len(ids)
+
+
+def _traces(before: datetime) -> int:
+    return _delete(Trace.objects.filter(created_at__lt=before))
+
+
+def _alerts(before: datetime) -> int:
+    return _delete(Alert.objects.filter(created_at__lt=before).exclude(approval__status=Approval.Status.PENDING))
+
+
+def _staff_sessions(before: datetime) -> int:
+    return _delete(Session.objects.filter(expire_date__lt=before))
+
+
+def _delete(rows: QuerySet[Any]) -> int:
+    ids = _batch(rows)  # Reading first spares SQLite's one writer.
+    return rows.model._default_manager.filter(pk__in=ids).delete()[0] if ids else 0
+
+
+def _batch(rows: QuerySet[Any], size: int = BATCH) -> list[Any]:
+    return list(rows.order_by().values_list("pk", flat=True)[:size])
+
+
+def _lock(ids: list[int]) -> None:
+    list(Conversation.objects.filter(pk__in=ids).order_by("pk").select_for_update().values_list("pk"))
