@@ -150,11 +150,22 @@ class Migration(migrations.Migration):
                 ('output_price', models.DecimalField(decimal_places=4, default=Decimal('0'), help_text="In the shop's currency. Used only to report costs.", max_digits=10, validators=[django.core.validators.MinValueValidator(0)], verbose_name='price of a million output tokens')),
                 ('web_search_on', models.BooleanField(default=False, help_text='For questions that have nothing to do with the shop.', verbose_name='search the web')),
                 ('web_search_url', models.CharField(blank=True, help_text='A SearXNG server that has the JSON format turned on.', max_length=200, validators=[django.core.validators.RegexValidator('\\Ahttps?://[\\w.:-]+(/[\\w./-]*)?\\Z', 'Enter an address such as http://localhost:8888.')], verbose_name='search server')),
+                ('conversation_days', models.PositiveSmallIntegerField(blank=True, help_text='From the last message. Those with an open ticket or request stay. Leave empty to keep them for ever.', null=True, validators=[django.core.validators.MinValueValidator(1)], verbose_name='days to keep conversations')),
+                ('attachment_days', models.PositiveSmallIntegerField(blank=True, help_text='Leave empty to keep them with the conversation.', null=True, validators=[django.core.validators.MinValueValidator(1)], verbose_name="days to keep customers' files")),
+                ('trace_days', models.PositiveSmallIntegerField(blank=True, help_text='Reports count from these. Leave empty to keep them with the conversation.', null=True, validators=[django.core.validators.MinValueValidator(1)], verbose_name="days to keep the assistant's traces")),
+                ('question_days', models.PositiveSmallIntegerField(blank=True, help_text='Leave empty to keep them with the conversation.', null=True, validators=[django.core.validators.MinValueValidator(1)], verbose_name='days to keep unanswered questions')),
             ],
             options={
                 'verbose_name': 'desk settings',
                 'verbose_name_plural': 'desk settings',
             },
+        ),
+        migrations.CreateModel(
+            name='DiscardedFile',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=255)),
+            ],
         ),
         migrations.CreateModel(
             name='Holiday',
@@ -334,7 +345,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, verbose_name='time')),
-                ('event', models.CharField(choices=[('proposed', 'Proposed'), ('amended', 'Amended'), ('edited', 'Edited'), ('consented', 'Agreed to the edit'), ('asked', 'Asked the customer'), ('answered', 'Answered'), ('first_approval', 'Gave the first approval'), ('approved', 'Approved'), ('sent_back', 'Sent back to staff'), ('restored', 'Sent back after a restore'), ('applied', 'Carried out'), ('rejected', 'Rejected'), ('withdrawn', 'Withdrawn'), ('reminded', 'Reminded staff'), ('escalated', 'Alerted supervisors'), ('expired', 'Expired'), ('failed', 'Failed'), ('refund_held', 'Held the refund for review'), ('refund_released', 'Released the refund'), ('refund_found', 'Found a refund made elsewhere'), ('refund_submitted', 'Submitted the refund'), ('refund_sent', 'Sent the refund'), ('refund_failed', 'Refund failed'), ('payment', 'Recorded a payment'), ('shipped', 'Shipped'), ('delivered', 'Marked as delivered'), ('return_received', 'Received the return'), ('return_missing', 'Gave up on the return'), ('task_done', 'Did it in the shop'), ('order_edited', 'Edited the order'), ('order_expired', 'Cancelled as unpaid'), ('setting_changed', 'Changed a setting'), ('imported', 'Imported a file')], max_length=20, verbose_name='event')),
+                ('event', models.CharField(choices=[('proposed', 'Proposed'), ('amended', 'Amended'), ('edited', 'Edited'), ('consented', 'Agreed to the edit'), ('asked', 'Asked the customer'), ('answered', 'Answered'), ('first_approval', 'Gave the first approval'), ('approved', 'Approved'), ('sent_back', 'Sent back to staff'), ('restored', 'Sent back after a restore'), ('applied', 'Carried out'), ('rejected', 'Rejected'), ('withdrawn', 'Withdrawn'), ('reminded', 'Reminded staff'), ('escalated', 'Alerted supervisors'), ('expired', 'Expired'), ('failed', 'Failed'), ('refund_held', 'Held the refund for review'), ('refund_released', 'Released the refund'), ('refund_found', 'Found a refund made elsewhere'), ('refund_submitted', 'Submitted the refund'), ('refund_sent', 'Sent the refund'), ('refund_failed', 'Refund failed'), ('payment', 'Recorded a payment'), ('shipped', 'Shipped'), ('delivered', 'Marked as delivered'), ('return_received', 'Received the return'), ('return_missing', 'Gave up on the return'), ('task_done', 'Did it in the shop'), ('order_edited', 'Edited the order'), ('order_expired', 'Cancelled as unpaid'), ('setting_changed', 'Changed a setting'), ('customer_exported', "Exported a customer's data"), ('customer_erased', 'Erased a customer'), ('imported', 'Imported a file')], max_length=20, verbose_name='event')),
                 ('actor_id', models.CharField(db_index=True, max_length=40)),
                 ('actor_name', models.CharField(blank=True, max_length=255, verbose_name='who')),
                 ('amount', models.PositiveBigIntegerField(blank=True, null=True, verbose_name='amount')),
