@@ -51,7 +51,7 @@ class Workers:
 
     def stop(self) -> None:
         """Finish the work in hand. What has not begun stays in the database."""
-        state.should_stop = 0
+        state.should_stop = 0  # type: ignore[assignment]
         deadline = time.monotonic() + LAST_WORDS_SECONDS + 5
         for thread in self.threads:
             thread.join(timeout=max(deadline - time.monotonic(), 0))

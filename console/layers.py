@@ -30,8 +30,9 @@ class SharedChannelLayer(LocalChannelLayer):
 
     def __init__(self, url: str) -> None:
         super().__init__()
+        number = parse_url(url).get("db", 0)  # type: ignore[no-untyped-call]
         # The other Redis layer times out after five idle seconds. Pub/sub itself ignores database numbers.
-        self.redis = RedisPubSubChannelLayer(hosts=[url], prefix=f"handoff{parse_url(url).get('db', 0)}")
+        self.redis = RedisPubSubChannelLayer(hosts=[url], prefix=f"handoff{number}")
         self.relaying: asyncio.Task[None] | None = None
         self.subscribed = asyncio.Event()
 

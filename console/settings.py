@@ -196,7 +196,8 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if EMBEDDED else 4
+# With a limit, a thread pool stalls for a second each time it reaches it. A wake-up that waits too long is sent again.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 
 # Without the first of these, no language model is called.
 HANDOFF_MODEL = env.str("HANDOFF_MODEL", "")
