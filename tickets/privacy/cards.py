@@ -25,7 +25,7 @@ PRINTED = {(4, 4, 4, 4), (4, 4, 4, 4, 3), (4, 6, 5), (4, 6, 4), (4, 4, 4, 3), (6
 TRACKING_LENGTHS = (20, 22, 26, 30, 34)
 EXPIRY = re.compile(r"(0[1-9]|1[0-2])(20)?[23]\d")
 LABEL = re.compile(
-    r"((order|tracking|parcel|waybill)(\W+(number|no|id|is))*\W*|(单|單|快递)[号號是为\W]*|(?<![a-z])(?!cc)[a-z]{2}|#)$",
+    r"((order|tracking|parcel|waybill)(\W+(number|no|id|is))*\W*|(单|單|快递)[号號是为\W]*|(?<![a-z])(?!cc)[a-z]{2})$",
     re.IGNORECASE,
 )
 
