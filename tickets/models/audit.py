@@ -3,6 +3,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tickets.models.approval import Approval
+from tickets.models.audit_facts import in_words
 from tickets.shop.models import Order
 
 
@@ -70,11 +71,4 @@ class AuditEntry(models.Model):
 
     @property
     def details(self) -> str:
-        lines = (
-            f"{line['quantity']} × {' → '.join(line[sku] for sku in ('sku', 'new_sku') if sku in line)}"
-            for line in self.facts.get("lines", ())
-        )
-        changes = (f"{name}: {old or '—'} → {new or '—'}" for name, (old, new) in self.facts.get("changes", {}).items())
-        unlisted = ("kind", "revision", "lines", "changes")
-        others = (f"{name}: {value}" for name, value in self.facts.items() if name not in unlisted)
-        return "; ".join([*lines, *others, *changes])
+        return in_words(self.facts)

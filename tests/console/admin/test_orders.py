@@ -99,7 +99,7 @@ def test_an_order_edited_before_approval_goes_back_to_staff_with_the_difference(
     assert (now.status, now.changes) == ("pending", {"payment_reference": ["", "BANK-7"]})
     assert "BANK-7" in client.get(reverse("staff:request_card", args=[now.pk])).text
     entry = AuditEntry.objects.get(event="order_edited")
-    assert (entry.actor_name, entry.details) == ("Supervisor", "payment_reference: — → BANK-7")
+    assert (entry.actor_name, entry.details) == ("Supervisor", "Payment reference: — → BANK-7")
 
 
 def test_correcting_a_date_flags_the_waiting_request_again(client, shop):
