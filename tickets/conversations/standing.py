@@ -11,6 +11,8 @@ from tickets.conversations.transcript import speaking_to
 from tickets.models import Approval, Conversation, Message, Ticket
 
 LISTED = 50
+# The steps of a turn that answer nothing which could be called solved.
+UNHELPFUL_STEPS = {"understand", "model", "supervisor", "small_talk", "fallback", "respond"}
 
 
 def recent_conversations(conversations: QuerySet[Conversation]) -> list[dict[str, Any]]:
@@ -36,6 +38,7 @@ def standing(conversation: Conversation) -> dict[str, Any]:
         "ticket": ticket.status if ticket else None,
         "place": place_in_queue(ticket) if ticket else None,
         "requests": requests,
+        "helped": _helped(conversation),
         "solved": conversation.solved_at is not None,
         "rating": conversation.rating,
     }
@@ -47,6 +50,11 @@ def place_in_queue(ticket: Ticket) -> int | None:
     if not queue.filter(pk=ticket.pk).exists():
         return None
     return queue.filter(waiting_since__lte=ticket.waiting_since).count()
+
+
+def _helped(conversation: Conversation) -> bool:
+    latest_turns = conversation.traces.order_by("-seq").values_list("steps", flat=True)[:5]
+    return any(step["node"] not in UNHELPFUL_STEPS for steps in latest_turns for step in steps)
 
 
 def _request(approval: Approval) -> dict[str, Any]:

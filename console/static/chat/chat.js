@@ -1,7 +1,7 @@
 // Ties the page together: the composer, past conversations, and whatever page has this one in a frame.
 import { Conversation } from "./conversation.js";
 import { followOtherTab, identify, settled, signInForm, signOut } from "./identity.js";
-import { dropOutbox, inTurn, send } from "./outbox.js";
+import { dropOutbox, inTurn, keepUnsent, send, takeUnsent } from "./outbox.js";
 import { $, complain, config, copy, make, refocus, tell, when, words } from "./page.js";
 import { call, session } from "./server.js";
 
@@ -142,6 +142,18 @@ session.addEventListener("change", ({ detail: conversations }) => {
   open(same ?? (live ? latest : null));
   if (same && shown && document.hasFocus()) refocus();
 });
+
+// Once it is known who is here, carry on with what they, and nobody else, were writing.
+function resume({ detail: conversations }) {
+  const left = takeUnsent();
+  onpagehide = () => keepUnsent({ email: session.email, id: conversation.id, draft: text.value, messages: conversation.unsent });
+  if (left?.email !== session.email) return;
+  text.value ||= left.draft;
+  if (left.draft) fitText();
+  if (left.messages.length) open(conversations.find(({ id }) => id === left.id));
+  for (const message of left.messages) send(conversation, { text: message.text }, message.text, message.clientId);
+}
+session.addEventListener("change", resume, { once: true });
 
 session.addEventListener("keep", ({ detail: secret }) => tellHost("keep", { secret }));
 

@@ -33,6 +33,11 @@ export class Conversation {
     return this.messages.filter(({ seq, author }) => seq > this.seen && author !== "customer").length;
   }
 
+  get unsent() {
+    const waiting = [...this.sending].filter(([, { element, text }]) => text && element.isConnected);
+    return waiting.map(([clientId, { text }]) => ({ clientId, text }));
+  }
+
   async begin() {
     if (!this.id) {
       await admitVisitor();
@@ -43,7 +48,7 @@ export class Conversation {
   }
 
   hold(clientId, element, content) {
-    this.sending.set(clientId, { element, content });
+    this.sending.set(clientId, { element, content, text: content.text });
     $("#outbox").append(element);
     $("#scroller").scrollTop = $("#scroller").scrollHeight;
     this.paint();
@@ -149,14 +154,14 @@ export class Conversation {
   }
 
   paintEnding() {
-    const { last_seq, solved, rating, ticket } = this.standing;
+    const { last_seq, helped, solved, rating, ticket } = this.standing;
     const last = this.messages.at(-1);
     const atRest = last?.seq === last_seq && !last.ask && !this.answering && !this.waitsForStaff;
     const over = solved || ticket === "closed";
     let ending = null;
     if (rating) ending = this.ratedAt === last?.seq ? "rated" : null;
     else if (atRest && over) ending = "rating-form";
-    else if (atRest && last.final) ending = "solved-form";
+    else if (atRest && helped && last.final) ending = "solved-form";
     if (ending === this.ending) return;
     const focused = $("#ending").contains(document.activeElement);
     $("#ending").replaceChildren(...(ending ? [copy(ending)] : []));

@@ -2,11 +2,29 @@
 import { $, complain, make, tell, words } from "./page.js";
 import { call, insist } from "./server.js";
 
+const UNSENT = "handoff:unsent";
 let queue = Promise.resolve();
 let people = 0;
 
 export function dropOutbox() {
   people++;
+}
+
+// Words that have not gone yet outlast a reload, or a move to the shop's next page, where the browser gives us storage.
+export function keepUnsent(unsent) {
+  try {
+    sessionStorage.setItem(UNSENT, JSON.stringify(unsent));
+  } catch {}
+}
+
+export function takeUnsent() {
+  try {
+    const unsent = JSON.parse(sessionStorage.getItem(UNSENT));
+    sessionStorage.removeItem(UNSENT);
+    return unsent;
+  } catch {
+    return null;
+  }
 }
 
 export function inTurn(work) {
@@ -17,8 +35,7 @@ export function inTurn(work) {
 }
 
 // `content` is {text}, {choice, answers} or {file}, and `label` is how it reads.
-export function send(conversation, content, label) {
-  const client_id = crypto.getRandomValues(new Uint32Array(4)).join("-");
+export function send(conversation, content, label, client_id = crypto.getRandomValues(new Uint32Array(4)).join("-")) {
   const state = make("p", { className: "meta" });
   const element = make("div", { className: "message customer" }, make("p", { className: "bubble" }, label), state);
   let body = { client_id, ...content };

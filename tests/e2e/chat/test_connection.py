@@ -64,6 +64,30 @@ def test_what_is_written_offline_is_sent_once_in_order(chat, page, context):
     expect(page.get_by_text("Sending…")).to_have_count(0)
 
 
+def test_unsent_words_outlast_a_reload_but_never_pass_to_another_person(chat, page, desk):
+    def leave_unsent(message, draft):
+        page.route("**/messages", lambda route: route.abort())
+        chat.box.fill(message)
+        chat.box.press("Enter")
+        expect(page.get_by_text("Sending…")).to_be_visible()
+        chat.box.fill(draft)
+        page.goto("about:blank")
+        page.unroute("**/messages")
+
+    chat.say("one")
+    leave_unsent("two", "thr")
+    page.goto(f"{desk.url}/chat/")
+    expect(chat.own_words()).to_have_text(["one", "two"])
+    expect(chat.box).to_have_value("thr")
+
+    leave_unsent("secret", "secret too")
+    page.goto(desk.link("next-person@example.com"))
+    page.wait_for_load_state("networkidle")
+    expect(chat.box).to_have_value("")
+    chat.say("mine")
+    expect(chat.own_words()).to_have_text(["mine"])
+
+
 def test_message_whose_receipt_is_lost_is_sent_again_under_the_same_id(chat, page):
     sent = []
 

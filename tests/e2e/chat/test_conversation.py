@@ -1,6 +1,7 @@
 """What the customer sees and does in the full page."""
 
 import json
+import re
 from io import BytesIO
 
 import pytest
@@ -164,6 +165,13 @@ def test_photo_is_shown_and_another_kind_of_file_is_refused(chat, page):
         if name == "notes.jpg":
             expect(page.get_by_role("alert")).to_contain_text("cannot be read")
     expect(chat.log.get_by_role("img", name="dent.jpg")).to_have_js_property("naturalWidth", 300)
+
+
+def test_small_talk_is_not_asked_whether_it_is_solved(chat, page):
+    with page.expect_response(lambda got: re.search(r"/conversations/\d+$", got.url) and got.json()["last_seq"] == 2):
+        chat.say("Hello")
+    page.wait_for_timeout(200)
+    expect(page.locator("#ending")).to_be_empty()
 
 
 def test_solved_conversation_is_rated_and_can_be_found_again(page, desk):
