@@ -35,7 +35,7 @@ PRODUCTS: list[tuple[tuple[str, str], tuple[str, str], list[tuple[str, str, str,
             ("APRON-GN-M", "color: green; size: M", "颜色: 绿色; 尺码: M", 4200, 7),
             ("APRON-GN-L", "color: green; size: L", "颜色: 绿色; 尺码: L", 4200, 5),
             ("APRON-BL-M", "color: blue; size: M", "颜色: 蓝色; 尺码: M", 4200, 4),
-            ("APRON-BL-L", "color: blue; size: L", "颜色: 蓝色; 尺码: L", 4200, 1),
+            ("APRON-BL-L", "color: blue; size: L", "颜色: 蓝色; 尺码: L", 4200, 6),
         ],
     ),
     (

@@ -57,7 +57,22 @@ CUSTOMERS = [
         _us("93 Orchard Road", "Madison", "WI", "53703"),
         [("shipped", 8, {"KETTLE-WH": 1})],
     ),
+    (
+        "priya@example.com",
+        "Priya Raman",
+        "en",
+        _us("15 Canal Street", "Providence", "RI", "02903"),
+        [("delivered", 29, {"MUG-GN": 1, "OOL-150": 1}), ("delivered", 10, {"APRON-GN-L": 1, "WHISK": 1})],
+    ),
+    (
+        "chenyu@example.com",
+        "陈雨",
+        "zh-hans",
+        _cn("广东省", "广州市", "越秀区榕荫路12号"),
+        [("delivered", 24, {"TRAY-L": 1, "JAS-150": 1})],
+    ),
 ]
+DISCOUNTED = (1050, 1058)
 
 
 def take_orders() -> None:
@@ -71,12 +86,12 @@ def take_orders() -> None:
 def _take_order(
     number: int, customer: Customer, address: Address, status: str, days: int, units: dict[str, int]
 ) -> None:
-    placed = timezone.now() - timedelta(days=days, hours=2)
+    placed = timezone.now() - timedelta(days=days, hours=2, minutes=number * 37 % 300)
     variants = [Variant.objects.get(sku=sku) for sku in units]
     listed = [variant.price * units[variant.sku] for variant in variants]
-    discount = sum(listed) // 10 if len(units) > 2 else 0
+    discount = sum(listed) // 10 if number in DISCOUNTED else 0
     tax = share(sum(listed) - discount, 7, 100) if address.country == "US" else 0
-    shipping = 0 if sum(listed) >= 6000 else 595
+    shipping = 0 if sum(listed) >= 6000 else 600
     total = sum(listed) - discount + tax + shipping
     order = Order.objects.create(
         number=f"#{number}",

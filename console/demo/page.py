@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 
 from console.chat.pages import chat_url, supported_language
 from console.demo.orders import PLAYED
-from console.demo.setup import OWNER
+from console.demo.scenes import OWNER
 from tickets.models import Staff
 from tickets.shop.models import Customer
 

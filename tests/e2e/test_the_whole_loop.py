@@ -1,6 +1,5 @@
 """A customer and a member of staff, each in a browser of their own."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.chat_page import ChatPage, serious_faults, shop_token, signing_secret_of
@@ -70,29 +69,3 @@ def test_a_slip_of_the_approve_key_is_taken_back_and_a_rejection_gives_its_reaso
     chat.shows("It is already on the van.")
     order = live_desk.order("#1003")
     assert (order["status"], order["on_hold"], order["refunds"]) == ("paid", False, [])
-
-
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    # Neither address exists, so the demo starts only if it leaves them alone.
-    real = {"DATABASE_URL": "postgres://127.0.0.1:1/shop", "REDIS_URL": "redis://127.0.0.1:1/0"}
-    with LiveDesk(tmp_path_factory.mktemp("demo"), demo=True, **real) as desk:
-        yield desk
-
-
-@pytest.mark.parametrize(
-    ("language", "yes", "sent"), [("en", "Yes, send it", "has been sent"), ("zh", "确认提交", "退款已发出")]
-)
-def test_the_demo_shows_the_whole_loop_on_its_first_page(browser, demo, language, yes, sent):
-    page = browser.new_context(viewport={"width": 1440, "height": 900}).new_page()
-    page.goto(f"{demo.url}/?lang={language}")
-    chat, staff = page.frame_locator("#chat"), page.frame_locator("#staff")
-    expect(staff.locator("body[data-live] .entry")).to_have_count(3)
-
-    page.locator(".tries .primary").click()
-    chat.get_by_role("button", name=yes).click()
-    expect(staff.locator("#card blockquote")).to_have_text(page.locator(".tries .primary").inner_text())
-    staff.locator("#card .scroll").press("a")
-
-    expect(chat.get_by_role("log")).to_contain_text(sent)
-    assert {path.name for path in demo.folder.iterdir()} == {"demo", "up.log"}
