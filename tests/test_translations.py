@@ -39,7 +39,10 @@ def test_every_string_has_a_chinese_translation_with_its_placeholders(tmp_path):
 
 
 def test_no_template_has_english_words_outside_a_translation_tag():
-    unshown = r"\{% comment.*?endcomment %\}|\{#.*?#\}|\{% blocktrans.*?endblocktrans\w* %\}|\{% block \w*class\w* %\}.*?%\}|<(pre|code|kbd|svg)\b.*?</\1>"
+    unshown = (
+        r"\{% comment.*?endcomment %\}|\{#.*?#\}|\{% blocktrans.*?endblocktrans\w* %\}"
+        r"|\{% block \w*class\w* %\}.*?%\}|<(pre|code|kbd|svg)\b.*?</\1>"
+    )
     stray = {}
     for path in (ROOT / "templates").rglob("*.html"):
         source = re.sub(

@@ -9,6 +9,7 @@ from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.utils.text import capfirst
+from django.utils.translation import gettext_noop
 
 from console.forms import minor_units
 from tickets.shop.models import Shop
@@ -17,6 +18,8 @@ from tickets.shop.money import to_major
 M = TypeVar("M", bound=Model)
 
 COUNTED = 1000
+# Django's Chinese for these has a stray space. Naming them here gives them a place in our catalogue.
+REWORDED = (gettext_noop("Add %s"), gettext_noop("Add %(name)s"))
 
 
 class NearSightedPaginator(Paginator[Any]):
@@ -35,6 +38,10 @@ class RecordAdmin(admin.ModelAdmin[M]):
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     actions = None
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        context["adminform"].form.label_suffix = ""  # As on the console's other forms.
+        return super().render_change_form(request, context, *args, **kwargs)
 
     def get_paginator(self, request: HttpRequest, queryset: Any, per_page: int, *args: Any, **kwargs: Any) -> Any:
         paginator, page = NearSightedPaginator(queryset, per_page), request.GET.get("p", "")

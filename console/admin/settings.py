@@ -3,11 +3,13 @@ from zoneinfo import available_timezones
 
 from django import forms
 from django.contrib import admin
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from agents.understanding.intents import Intent
 from console.admin.audited import SettingAdmin, SingletonAdmin
 from console.admin.base import PricedForm
+from console.staff.embed import ChatForm
 from tickets.models import Correction, Desk
 from tickets.shop.models import Shop
 
@@ -28,6 +30,9 @@ class ShopAdmin(SingletonAdmin[Shop]):
 @admin.register(Desk)
 class DeskAdmin(SingletonAdmin[Desk]):
     position = 2
+
+    def get_exclude(self, request: HttpRequest, obj: Desk | None = None) -> list[str]:
+        return [*super().get_exclude(request, obj), *ChatForm.Meta.fields]  # The chat has a page of its own.
 
 
 class CorrectionForm(forms.ModelForm[Any]):

@@ -74,4 +74,9 @@
   for (const link of document.querySelectorAll(".sidebar .links a[href^='/']")) {
     if (here.startsWith(link.pathname)) link.setAttribute("aria-current", "page");
   }
+  // On a phone these rows scroll sideways, and the current place may be out of sight.
+  for (const current of document.querySelectorAll(":is(.sidebar .links, .tabs) > [aria-current]")) {
+    const [row, link] = [current.parentElement, current].map((element) => element.getBoundingClientRect());
+    if (link.right > row.right - 24) current.parentElement.scrollLeft = link.left - row.left - (row.width - link.width) / 2;
+  }
 })();

@@ -58,7 +58,7 @@ def test_a_change_is_audited_with_its_old_and_new_value(client):
     save(client, Policy)
     assert (Shop.load().shipping_fee, Policy.load().return_days) == (495, 14)
     assert logged() == [{"shipping_fee": ["0.00 USD", "4.95 USD"]}, {"return_days": ["30", "14"]}]
-    assert AuditEntry.objects.last().details == "setting: Policy; return_days: 30 → 14"
+    assert AuditEntry.objects.last().details == "Approval policy; Return window in days: 30 → 14"
 
 
 def test_adding_and_removing_a_limit_is_audited_and_a_second_one_refused(client):
@@ -70,11 +70,11 @@ def test_adding_and_removing_a_limit_is_audited_and_a_second_one_refused(client)
 
 
 def test_secrets_are_neither_shown_nor_lost(client):
-    Desk(signing_secret="hush-hush").save()
+    Desk(signing_secret="hush-hush", greeting="Hello").save()
     assert "hush-hush" not in client.get(url_of(Desk)).text
-    save(client, Desk, greeting="Hello")
+    save(client, Desk, reply_minutes=30)
     assert (Desk.load().greeting, Desk.load().signing_secret) == ("Hello", "hush-hush")
-    assert logged() == [{"greeting": ["", "Hello"]}]
+    assert logged() == [{"reply_minutes": ["60", "30"]}]
 
 
 def test_a_customers_words_stay_out_of_the_audit_log(client):
