@@ -41,7 +41,6 @@ def test_each_other_thing_to_try_is_understood(browser, demo, language):
     page.goto(f"{demo.url}/?lang={language}")
     chat, staff = page.frame_locator("#chat"), page.frame_locator("#staff")
     expect(staff.locator("body[data-live] #card")).to_be_visible()
-    page.wait_for_load_state("networkidle")
     tries = page.locator(".tries button:not(.primary)").all()
     for button, answer in zip(tries, [".order", ".ask .primary", ".ask .primary", ".source", "#queue"], strict=True):
         expect(button).to_be_in_viewport(ratio=1)
