@@ -63,8 +63,9 @@ def explain_refusals(calls: NinjaAPI) -> None:
         ValidationError: invalid,
         HttpError: unreadable,
         RequestDataTooBig: too_big,
+        **dict.fromkeys(OUTAGES, out_of_order),
     }
-    for kind, handler in (handlers | dict.fromkeys(OUTAGES, out_of_order)).items():
+    for kind, handler in handlers.items():
         calls.add_exception_handler(kind, handler)
 
 

@@ -86,6 +86,7 @@ CONSOLE = {
     **under("staff/orders/<order_id>/", STAFF, "shipped", "look-up"),
     **under("staff/", SUPERVISOR, "refunds/<refund_id>/failed", "refunds/<refund_id>/release"),
     **under("staff/", SUPERVISOR, "orders/<order_id>/paid", "reports/", "reports/export.csv"),
+    "staff/returns/<return_id>/never-received": SUPERVISOR,
     **under("staff/audit/", SUPERVISOR, "", "export.csv"),
     **under("staff/imports/", OWNER, "", "<upload_id>/", "<upload_id>/start", "<upload_id>/discard"),
     **under("staff/embed/", OWNER, "", "secret"),

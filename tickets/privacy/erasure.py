@@ -63,7 +63,7 @@ def erase_customer(customer: Customer, actor: Actor) -> None:
         conversations = _lock(customer, as_visitor)
         if reasons := list(obstacles(customer)):
             raise Conflict(" ".join([_("This customer cannot be erased yet."), *reasons]))
-        counts = {"conversations": len(conversations), "orders": customer.orders.count()}
+        orders = customer.orders.count()
         for waiting in requests_of(customer).filter(status=Approval.Status.PENDING):
             withdraw_request(waiting.pk, actor, told=True)
         forget_conversations(conversations)
@@ -76,7 +76,9 @@ def erase_customer(customer: Customer, actor: Actor) -> None:
         Letter.objects.filter(to__iexact=customer.email).delete()
         end_sessions(customer.chat_sessions.all())
         remember_erasure(customer.email)
-        record(Event.CUSTOMER_ERASED, actor, customer=f"#{customer.pk}", **counts)
+        record(
+            Event.CUSTOMER_ERASED, actor, customer=f"#{customer.pk}", conversations=len(conversations), orders=orders
+        )
         Customer.objects.filter(pk=customer.pk).delete()
         forget_admin_history(Customer)
         jobs.enqueue(CLEAR_RESIDUE, 0, Lane.SLOW)

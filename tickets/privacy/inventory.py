@@ -59,5 +59,5 @@ IMPERSONAL = {
     *("tickets.Job", "tickets.Pulse", "tickets.ModelUsage", "tickets.Allowance", "tickets.DiscardedFile"),
     *("tickets.Staff", "tickets.Invitation", "tickets.ApiToken", "sessions.Session", "mfa.Authenticator"),
     *("account.EmailAddress", "account.EmailConfirmation", "contenttypes.ContentType"),
-    *("auth.Permission", "auth.Group", "auth.Group_permissions"),
+    *("auth.Permission", "auth.Group", "auth.Group_permissions", "tickets.Installation"),
 }
