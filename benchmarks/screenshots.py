@@ -43,7 +43,9 @@ def picture(page: Page) -> Image.Image:
 
 
 def save(image: Image.Image, name: str) -> None:
-    image.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(FOLDER / name, optimize=True)
+    image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2, dither=Image.Dither.NONE).save(
+        FOLDER / name, optimize=True
+    )
     print(f"{name}: {(FOLDER / name).stat().st_size // 1024} KiB")
 
 
