@@ -5,6 +5,7 @@ import re
 from agents.specialists import Step
 from agents.state import Turn
 from agents.understanding.classifier import Classifier
+from agents.understanding.courtesy import read_past_courtesy
 from agents.understanding.intents import WRITES, Intent
 from agents.understanding.language import detect_language
 from agents.understanding.mood import read_mood
@@ -12,6 +13,7 @@ from agents.understanding.shop_classifier import shop_classifier
 from agents.understanding.slots import cues
 from agents.understanding.slots.answers import read_confirmation
 from agents.understanding.slots.clauses import split_clauses
+from agents.understanding.slots.hedges import find_hedge
 from agents.understanding.slots.search import search_terms
 
 MOST_CLAUSES = 8
@@ -34,7 +36,7 @@ def language_of(turn: Turn) -> str:
 
 def read_message(turn: Turn) -> list[Step]:
     classifier, text = shop_classifier(), turn.message.text
-    reading = classifier.read(text)
+    reading = read_past_courtesy(classifier, text)
     turn.trace.intent, turn.trace.confidence, turn.trace.mood = reading.intent, reading.confidence, read_mood(text)
     whole = Step(reading.intent, text, sure=reading.sure, candidates=reading.candidates)
     clauses = split_clauses(text)
@@ -46,16 +48,20 @@ def read_message(turn: Turn) -> list[Step]:
     requests = _requests_among(parts)
     if len(requests) > 1:
         return _with_remarks(parts, requests)
-    if requests and not whole.sure:
+    if requests and (not whole.sure or whole.intent == Intent.CHITCHAT):
         whole.intent, whole.sure = requests[0].intent, True
+        turn.trace.intent = whole.intent
     return [whole]
 
 
 def _read(classifier: Classifier, text: str) -> Step:
     """Beside other clauses, one that says outright what it wants needs no question about what it means."""
-    reading = classifier.read(text)
+    reading = read_past_courtesy(classifier, text)
     part = Step(reading.intent, text, sure=reading.sure, candidates=reading.candidates)
     if part.intent in WRITES:
+        named = cues.named_changes(text) - {Intent.PLACE_ORDER}
+        if not part.sure and len(named) == 1 and part.intent not in named and not find_hedge(text):
+            part.intent = named.pop()
         part.sure |= part.intent in _changes(text)
     else:
         part.sure |= _asks_to_be_told(part)

@@ -109,11 +109,17 @@ def _answers_offer(turn: Turn, agenda: Agenda, step: Step, new: Step) -> bool:
     assert turn.ask
     offered = {choice["label"].casefold(): choice["value"] for choice in turn.ask["choices"]}
     intents, agrees = list(offered.values()), read_confirmation(new.text)
+    if agrees and (step.memory.get("declined") or step.memory.get("incidental")):
+        return False  # "OK" acknowledges what was said, and not the buttons under it.
     place = 0 if agrees else pick_choice(new.text, len(intents))
     if picked := offered.get(new.text.casefold()) or (place is not None and intents[place]):
         _take_choice(turn, agenda, picked)
     elif agrees is False and step.intent != UNCLEAR:
         turn.say(Reply(_("All right. Is there anything else I can help with?")))
+    elif step.memory.get("declined"):
+        return False
+    elif new.sure and new.intent in intents and step.memory.get("said"):
+        agenda.todo.append(Step(new.intent, step.text, step.memory, answer=new.text))
     elif new.sure and new.intent in intents and new.intent != Intent.HUMAN:
         agenda.todo.append(Step(new.intent, f"{step.text}\n{new.text}", step.memory))
     else:

@@ -1,6 +1,6 @@
 """How often search finds the right demo article, and how its speed changes with the number of articles.
 
-python benchmarks/knowledge.py [held_out | tuning | speed] [--misses] [--bare]
+python benchmarks/knowledge.py [held_out | tuning | speed] [--misses] [--bare] [--chat visitor | customer]
 """
 
 import argparse
@@ -41,11 +41,50 @@ def quality(name, show_misses):
                 "right article is first, and search is sure": first and found.sure,
                 "no wrong article is quoted": first or found.answer is None,
             }
-        for measure, outcome in outcomes.items():
-            for part in ("all", language):
-                tallies.setdefault(measure, {}).setdefault(part, []).append(outcome)
+        count(tallies, outcomes, language)
         if show_misses and not all(outcomes.values()):
             print(f"  {text}  {topics} -> {found.article and found.article.topic}, sure: {found.sure}")
+    report(tallies)
+
+
+def in_chat(name, who, show_misses):
+    """Each question opens a conversation in the demo shop. An expired article rightly goes unquoted."""
+    from django.db import transaction
+
+    from console.demo.catalogue import stock_shelves
+    from console.demo.orders import PLAYED, take_orders
+    from tests.support.work import Chat
+    from tickets.knowledge.models import Article, Gap
+    from tickets.shop.models import Customer
+
+    stock_shelves()
+    take_orders()
+    tallies = {}
+    for text, topics, language in questions(name):
+        with transaction.atomic():
+            reply = Chat(Customer.objects.get(email=PLAYED[language]) if who == "customer" else None).say(text)
+            cited = Article.objects.filter(pk__in=[card["id"] for card in reply.cards if card["type"] == "source"])
+            found = {article.topic for article in cited}
+            expired = Gap.objects.filter(expired_article__topic__in=topics).exists()
+            transaction.set_rollback(True)
+        if topics == ["none"]:
+            outcomes = {"unanswerable, and gets no article": not found}
+        else:
+            outcomes = {"gets the right article": bool(found & {*topics}) or expired}
+            outcomes["no wrong article is quoted"] = found <= {*topics}
+        count(tallies, outcomes, language)
+        if show_misses and not all(outcomes.values()):
+            print(f"  {text}  {topics} -> {found or reply.text[:40]!r}")
+    report(tallies)
+
+
+def count(tallies, outcomes, language):
+    for measure, outcome in outcomes.items():
+        for part in ("all", language):
+            tallies.setdefault(measure, {}).setdefault(part, []).append(outcome)
+
+
+def report(tallies):
     for measure, parts in tallies.items():
         shares = (f"{part} {sum(got)}/{len(got)} ({statistics.mean(got):.1%})" for part, got in parts.items())
         print(f"{measure:<44}", "  ".join(shares))
@@ -107,6 +146,10 @@ if __name__ == "__main__":
     parser.add_argument("what", nargs="?", default="held_out", choices=["held_out", "tuning", "speed"])
     parser.add_argument("--misses", action="store_true", help="list the questions that went wrong")
     parser.add_argument("--bare", action="store_true", help="leave out the articles' “also asked as” lines")
+    parser.add_argument("--chat", choices=["visitor", "customer"], help="ask in the demo shop's chat, as this person")
     options = parser.parse_args()
     with demo_articles(bare=options.bare):
-        speed() if options.what == "speed" else quality(options.what, options.misses)
+        if options.chat:
+            in_chat(options.what, options.chat, options.misses)
+        else:
+            speed() if options.what == "speed" else quality(options.what, options.misses)

@@ -19,8 +19,9 @@ from tickets.knowledge.models import Article
 
 MAX_QUESTION = 500
 # The score that an answer needs, with and without vectors. `benchmarks/knowledge.py` measures both.
-ENOUGH, ENOUGH_BY_WORDS = 0.6, 0.41
+ENOUGH, ENOUGH_BY_WORDS = 0.65, 0.41
 SUBJECT_WEIGHT = 1.6
+PASSING_MENTION = 0.1
 EXPIRED_HANDICAP = 0.03  # Lets this year's article win over last year's copy of it.
 
 _CLAUSE_END = re.compile(r"[,.!;] |[，。！；\n]")
@@ -49,13 +50,21 @@ class Found:
 class Query:
     weights: dict[str, float]
     vector: np.ndarray | None
+    # Whether it has a word that no article has.
+    strays: bool
 
     @classmethod
     def of(cls, question: str, index: Index) -> Self:
         asked = [_respelt(term, index) for term in terms(question)]
         weights = {term: index.weight(term) * (SUBJECT_WEIGHT if term in subjects() else 1) for term in asked}
         encoder = get_encoder()
-        return cls(weights, encoder.encode([simplified(question)])[0] if encoder else None)
+        vector = encoder.encode([simplified(question)])[0] if encoder else None
+        return cls(weights, vector, strays=any(term not in index.postings for term in asked))
+
+    def only_brushes(self, text: frozenset[str]) -> bool:
+        """As "how heavy is the teapot?" does an article on washing one: it names one thing, and asks something else."""
+        shared = text.intersection(self.weights)
+        return self.strays and len(shared) <= 1 and shared.isdisjoint(subjects())
 
     def weight_in(self, *texts: frozenset[str]) -> float:
         """How much of the question's words the best of these texts has."""
@@ -108,18 +117,20 @@ def _nearest(query: Query, index: Index, language: str) -> Found:
 def _lead(query: Query, topic: list[Entry]) -> float:
     """How far a topic's score is above what an answer needs. Its translations count as one text."""
     passages = [words for entry in topic for words in entry.passage_terms + entry.question_terms]
+    all_words = frozenset[str]().union(*passages)
     words = (
-        0.15 * query.share_in(frozenset[str]().union(*passages))
+        0.15 * query.share_in(all_words)
         + 0.15 * query.share_in(*passages)
         + 0.25 * math.sqrt(min(query.weight_in(*passages), 3))
         + 0.05 * query.weight_in(*(entry.title_terms for entry in topic))
+        - PASSING_MENTION * query.only_brushes(all_words)
     )
     embedded = [(entry.vectors, entry.centres) for entry in topic if entry.vectors is not None]
     if query.vector is None or not embedded:
         return words - ENOUGH_BY_WORDS
     sentence = max(float((vectors @ query.vector).max()) for vectors, _centres in embedded)
     passage = max(float((centres @ query.vector).max()) for _vectors, centres in embedded)
-    return words + 0.2 * (sentence + passage) - ENOUGH
+    return words + 0.28 * sentence + 0.2 * passage - ENOUGH
 
 
 def _best_passage(query: Query, entry: Entry, topic: list[Entry]) -> int:

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import rjieba
+from babel import Locale
 from snowballstemmer import stemmer
 
 from agents.understanding.language import HAN, simplified
@@ -17,6 +18,8 @@ _GLOSSARY = Path(__file__).with_name("glossary.txt").read_text(encoding="utf-8")
 # Grammar says nothing by itself. Filler does, but never what a question is about.
 _GRAMMAR, _FILLER = Path(__file__).with_name("small_words.txt").read_text(encoding="utf-8").split("[filler]")
 _RUN = re.compile(f"[{HAN}]+|[^\\W_{HAN}]+(?:'[a-z]+)?")
+# Words that a stemmer would confuse with others: "customer" and "customize" are both "custom" to it.
+_DISTINCT = re.compile(r"customs|customer|customi[sz]|original|personali[sz]|install?ment|organic|collection|reference")
 _HAN = re.compile(f"[{HAN}]")
 _NUMBER = re.compile(r"\d+|[一二两三四五六七八九十半几][十个]?[天周月年次张件个只把点]?")
 
@@ -51,6 +54,10 @@ def _phrase(words: list[str]) -> str:
     return ("" if _is_chinese(words[0]) else " ").join(words)
 
 
+def _key(phrase: str) -> str:
+    return _phrase([_stem(word) for word in _words(phrase)])
+
+
 @lru_cache(maxsize=50_000)
 def _plain_terms(word: str) -> tuple[str, ...]:
     if word in _stems(_GRAMMAR) or _NUMBER.fullmatch(word):
@@ -65,8 +72,10 @@ def _plain_terms(word: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
-    # A stemmer keeps state, so threads cannot share one. This word would otherwise be a "custom".
-    return word if word == "customs" or not word.isascii() else str(stemmer("english").stemWord(word))
+    if distinct := _DISTINCT.match(word):
+        return distinct[0]
+    # A stemmer keeps state, so threads cannot share one.
+    return str(stemmer("english").stemWord(word)) if word.isascii() else word
 
 
 @cache
@@ -76,7 +85,14 @@ def _stems(words: str) -> frozenset[str]:
 
 @cache
 def _glossary() -> dict[str, tuple[str, ...]]:
-    return _read_glossary(_GLOSSARY.replace("[subjects]", ""))
+    return _countries() | _read_glossary(_GLOSSARY.replace("[subjects]", ""))
+
+
+def _countries() -> dict[str, tuple[str, ...]]:
+    """A question about any country is one for the article that speaks of countries."""
+    english, chinese = Locale("en").territories, Locale("zh").territories
+    names = [(english[code], chinese[code]) for code in english if code.isalpha() and code in chinese]
+    return {_key(name): (_key(pair[0]), _stem("country")) for pair in names for name in pair}
 
 
 @cache
@@ -91,6 +107,6 @@ def _read_glossary(text: str) -> dict[str, tuple[str, ...]]:
     for line in text.splitlines():
         if line and not line.startswith("#"):
             listed, _equals, parts = line.partition("=")
-            phrases = [_phrase([_stem(word) for word in _words(phrase)]) for phrase in listed.split(",")]
+            phrases = [_key(phrase) for phrase in listed.split(",")]
             glossary |= dict.fromkeys(phrases, tuple(map(_stem, _words(parts))) or (phrases[0],))
     return glossary

@@ -26,7 +26,8 @@ class Step:
     intent: str
     # The words that asked for it.
     text: str
-    # The specialist's own notes, kept with the step. Only plain JSON values.
+    # The specialist's own notes, kept with the step. Only plain JSON values. With "incidental" set, the buttons that
+    # it offers only follow an answer, and a typed "OK" picks none of them.
     memory: dict[str, Any] = field(default_factory=dict)
 
     # The rest holds for one turn. How the classifier read the words:

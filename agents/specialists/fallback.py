@@ -1,11 +1,16 @@
 """What to say when the assistant does not know what is meant, or has nobody to answer it."""
 
+from collections.abc import Sequence
+
 from django.utils.translation import gettext as _
 
 from agents.specialists.base import UNCLEAR, UNSUPPORTED, Outcome, Specialist, Step, offer
 from agents.specialists.handoff import add_for_team, team_has_it
+from agents.specialists.own_goods import changes_hinted
 from agents.state import Turn
-from agents.understanding.intents import Intent
+from agents.understanding.intents import WRITES, Intent
+from agents.understanding.mood import Mood
+from agents.understanding.slots.cues import only_asks_for_change
 from tickets.conversations.replies import Reply
 
 
@@ -16,6 +21,12 @@ class Fallback(Specialist):
         UNSUPPORTED: "",
     }
 
+    def claim(self, turn: Turn, new: Step) -> str | None:
+        """A complaint about something that they bought is neither small talk nor off topic."""
+        idle = new.intent in (Intent.OTHER, Intent.CHITCHAT) and turn.trace.mood != Mood.HAPPY
+        doubtful = idle or (new.intent == Intent.HUMAN and only_asks_for_change(new.text))
+        return UNCLEAR if new.sure and doubtful and changes_hinted(turn, new.text) else None
+
     def handle(self, turn: Turn, step: Step) -> Outcome:
         if team_has_it(turn):
             return add_for_team
@@ -24,4 +35,12 @@ class Fallback(Specialist):
             return Reply(_("I'm sorry, I can't help with that, but a person on our team can."), offer(Intent.HUMAN))
         if turn.dialogue.get("waiting"):
             return Reply(_("Sorry, I didn't catch that."))
-        return Reply(_("I want to get this right. Which of these is closest?"), offer(*step.candidates))
+        return Reply(_("I want to get this right. Which of these is closest?"), offer(*_likeliest(turn, step)))
+
+
+def _likeliest(turn: Turn, step: Step) -> Sequence[str]:
+    """The classifier's guesses, mended by what the customer's orders allow."""
+    if not (changes := changes_hinted(turn, step.text, step.candidates)):
+        return step.candidates
+    others = [intent for intent in step.candidates if intent not in (*WRITES, Intent.OTHER, Intent.CHITCHAT)]
+    return [*changes[:2], *others, *changes[2:]][:3]

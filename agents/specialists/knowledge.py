@@ -11,27 +11,19 @@ from agents.knowledge.search import Found, search
 from agents.knowledge.terms import terms
 from agents.llm.answers import write_answer
 from agents.llm.checks import Source, is_about_money
-from agents.product_search import match_products
 from agents.specialists.base import Outcome, Specialist, Step, offer
+from agents.specialists.for_articles import article_answers
 from agents.specialists.handoff import add_for_team, team_has_it
+from agents.specialists.own_goods import changes_hinted, has_second_thoughts
 from agents.state import Effect, Turn
 from agents.understanding.intents import WRITES, Intent
-from agents.understanding.slots.text import blank
 from tickets.conversations.replies import Card, Reply
 from tickets.knowledge.gaps import record_question
 from tickets.knowledge.markdown import Passage
 from tickets.knowledge.models import Article
 from tickets.models import Conversation
 
-# How far past a sure match an article must be to take a message that the classifier gave to someone else.
-CLEAR_LEAD = 0.2
-
 _FOLLOW_UP = re.compile(r"(?:and|what about|how about)\b.{1,40}|那?.{1,12}呢[?？]?", re.IGNORECASE)
-_ABOUT_THE_GOODS = re.compile(
-    r"\b(?:price|cost|how much is|how much are|stock|sell|buy|have any|recommend|show|colou?r|size)"
-    r"|多少钱|价|[有没现]货|库存|卖|买|推荐|颜色|尺[寸码]",
-    re.IGNORECASE,
-)
 
 
 class Knowledge(Specialist):
@@ -44,37 +36,32 @@ class Knowledge(Specialist):
             return Reply(_("Of course. What would you like to know?"))
         step.tools.append("search_articles")
         found = _follow_up(turn, step) if step.answer else search(question, turn.language)
+        further = _next_steps(turn, step, unanswered=found.answer is None)
         if found.answer is None:
             turn.say(_recording(question, found))
             step.failed = True
-            return add_for_team if team_has_it(turn) else _no_guess(found)
+            return add_for_team if team_has_it(turn) else _no_guess(found, further)
         source = Source(f"{found.answer.title}\n{found.passage.heading}", found.passage.text)
         # What the shop says about money and returns is given in its own words.
         written = None if is_about_money(source) else write_answer(turn, step, [source])
-        return Reply.of(written or _quotation(turn, question, found.answer, found.passage), citation(found.answer))
+        said = written or _quotation(turn, question, found.answer, found.passage), citation(found.answer)
+        if not further:
+            return Reply.of(*said)
+        step.memory["incidental"] = True
+        return Reply.of(*said, _("If you need more than that, pick one:"), ask=offer(*further))
 
     def follows(self, turn: Turn, step: Step, new: Step) -> bool:
         """As in “And to China?”."""
         elsewhere = new.sure and new.intent in (*WRITES, Intent.HUMAN, Intent.ORDER_STATUS, Intent.REFUND_STATUS)
-        if elsewhere or turn.ask or not _FOLLOW_UP.fullmatch(new.text):
+        if elsewhere or (turn.ask and not step.memory.get("incidental")) or not _FOLLOW_UP.fullmatch(new.text):
             return False
         return _in_context(turn, step.text, new.text) is not None
 
     def claim(self, turn: Turn, new: Step) -> str | None:
         """The classifier cannot know that this shop has an article on brewing tea."""
-        if new.intent == Intent.PRODUCT and (_ABOUT_THE_GOODS.search(new.text) or turn.focus.get("products")):
+        if not article_answers(turn, new):
             return None
-        if new.intent == Intent.FAQ and not new.sure:
-            needed = 0.0
-        elif new.intent in (Intent.OTHER, Intent.PRODUCT):
-            needed = CLEAR_LEAD if new.sure else CLEAR_LEAD / 2
-        elif not new.sure and Intent.FAQ in new.candidates and new.intent not in (*WRITES, Intent.HUMAN):
-            needed = CLEAR_LEAD
-        else:
-            return None
-        found = search(new.text, turn.language)
-        if found.lead < needed or (new.intent == Intent.PRODUCT and not _beyond_the_product(new.text, found)):
-            return None
+        new.memory["read_as"] = new.intent
         return Intent.FAQ
 
     def warm_up(self) -> None:
@@ -86,10 +73,14 @@ def citation(article: Article) -> Card:
     return Card("source", article.title, id=str(article.pk), link=link, link_label=_("Read the article"))
 
 
-def _beyond_the_product(text: str, found: Found) -> bool:
-    """Whether the article speaks of what is asked about a product, and does not merely name it."""
-    asked = terms(blank(text, [match.mention.span for match in match_products(text)]))
-    return len(terms(text)) > 1 and bool(asked & terms(" ".join([str(found.article), *found.passage])))
+def _next_steps(turn: Turn, step: Step, *, unanswered: bool) -> list[str]:
+    """What they may have wanted beyond the answer. Another request's open question is left to stand alone."""
+    read_as = step.memory.pop("read_as", None)
+    if step.answer or turn.dialogue.get("waiting"):
+        return []
+    if (unanswered or has_second_thoughts(step.text)) and (changes := changes_hinted(turn, step.text)):
+        return [*changes]
+    return [read_as] if read_as in (*WRITES, Intent.HUMAN, Intent.ORDER_STATUS) else []
 
 
 def _follow_up(turn: Turn, step: Step) -> Found:
@@ -118,9 +109,9 @@ def _recording(question: str, found: Found) -> Effect:
     return record
 
 
-def _no_guess(found: Found) -> Reply:
+def _no_guess(found: Found, further: list[str]) -> Reply:
     if found.sure:
         words = _("What I have on that is out of date, and I don't want to guess. Shall I ask a person on our team?")
     else:
         words = _("I don't have an answer to that, and I don't want to guess. Shall I ask a person on our team?")
-    return Reply(words, offer(Intent.HUMAN))
+    return Reply(words, offer(*dict.fromkeys([Intent.HUMAN, *further])))

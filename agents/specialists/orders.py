@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy
 from agents.specialists.base import Outcome, Specialist, Step, offer
 from agents.specialists.order_book import OrderBook, load_shipments, referred_to
 from agents.specialists.order_wording import order_card, status_sentence
+from agents.specialists.own_goods import changes_for, has_second_thoughts
 from agents.state import Turn
 from agents.understanding.intents import WRITES, Intent
 from agents.understanding.slots import cues
@@ -40,6 +41,16 @@ class OrderLookup(Specialist):
         """A question that only mentions a change ("was it cancelled?"), or little more than an order number."""
         if new.intent in WRITES and find_hedge(new.text) is Hedge.INQUIRY:
             return Intent.REFUND_STATUS if cues.named_changes(new.text) else Intent.ORDER_STATUS
+        if (
+            Intent.CHANGE_ADDRESS in new.candidates
+            and cues.asks_the_address(new.text)
+            and not cues.named_changes(new.text)
+        ):
+            return Intent.ORDER_STATUS
+        if _just_sent(turn) and find_reference(new.text) is Reference.OTHER and not cues.named_changes(new.text):
+            return None if new.sure and new.intent in (*WRITES, Intent.HUMAN) else Intent.ORDER_STATUS
+        if cues.asks_after_requests(new.text) and not cues.asks_for_change(new.text):
+            return Intent.REFUND_STATUS
         if _just_sent(turn) and cues.chases(new.text) and not cues.speaks_of_delivery(new.text):
             return None if new.sure and new.intent in (*WRITES, Intent.HUMAN) else Intent.REFUND_STATUS
         if (new.sure and new.intent not in (Intent.CHITCHAT, Intent.OTHER)) or cues.named_changes(new.text):
@@ -123,12 +134,13 @@ def _status(turn: Turn, step: Step, book: OrderBook, meant: list[Order], text: s
         turn.focus.pop("order", None)
         overdue = find_reason(text) in (Reason.LATE, Reason.MISSING)
         more = not meant and len(book.orders) > len(orders)
+        advice, ask = _chase() if overdue else _offer_changes(orders, text)
         return Reply.of(
             _("Here are those orders:") if meant else _("Here are your recent orders:"),
             *(order_card(order, book) for order in orders),
             _("For an older one, give me its number or something that was in it.") if more else "",
-            _("I'm sorry for the wait. A person on our team can chase it for you.") if overdue else "",
-            ask=offer(Intent.HUMAN) if overdue else None,
+            *advice,
+            ask=ask,
         )
     order = orders[0]
     turn.focus["order"] = order.number
@@ -145,8 +157,18 @@ def _advice(turn: Turn, order: Order, text: str) -> tuple[list[str], Ask | None]
         advice = _("If something is wrong with it, I can ask for a refund or a replacement, or get you a person.")
         return [advice], offer(Intent.REFUND, Intent.EXCHANGE, Intent.HUMAN)
     if order.status not in _FINISHED and (reason in (Reason.LATE, Reason.MISSING) or turn.trace.mood == "upset"):
-        return [_("I'm sorry for the wait. A person on our team can chase it for you.")], offer(Intent.HUMAN)
-    return [], None
+        return _chase()
+    return _offer_changes([order], text)
+
+
+def _chase() -> tuple[list[str], Ask]:
+    return [_("I'm sorry for the wait. A person on our team can chase it for you.")], offer(Intent.HUMAN)
+
+
+def _offer_changes(orders: list[Order], text: str) -> tuple[list[str], Ask | None]:
+    """As after "has it shipped? I picked the wrong one"."""
+    changes = changes_for(orders, sorted(cues.named_changes(text))) if has_second_thoughts(text) else []
+    return ([_("If you would like something changed, I can ask for that.")], offer(*changes)) if changes else ([], None)
 
 
 def _requests_and_refunds(turn: Turn, orders: list[Order]) -> Reply:

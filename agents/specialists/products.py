@@ -11,6 +11,8 @@ from django.utils.translation import gettext_lazy
 from agents.llm.products import with_description_answer
 from agents.product_search import fit_variants, index, match_products, products_described, published, suggest_products
 from agents.specialists.base import Outcome, Specialist, Step, offer
+from agents.specialists.for_articles import article_answers
+from agents.specialists.own_goods import changes_hinted
 from agents.state import Turn
 from agents.understanding.intents import WRITES, Intent
 from agents.understanding.slots.amounts import find_amounts
@@ -65,6 +67,8 @@ class Products(Specialist):
         """Such as "in blue?" or "how much is it?"."""
         if named_changes(new.text) or (new.sure and new.intent in (*WRITES, Intent.ORDER_STATUS, Intent.FAQ)):
             return False
+        if new.intent == Intent.PRODUCT and article_answers(turn, new):
+            return False
         variants = list(Variant.objects.filter(product__in=turn.focus.get("products", ())))
         if new.intent == Intent.PRODUCT or match_products(new.text):
             return bool(variants)
@@ -88,7 +92,12 @@ class Products(Specialist):
 
 def _with_offer_to_swap(turn: Turn, step: Step, products: list[Product], reply: Reply) -> Reply:
     """Someone who wants another version of what they have bought may well want it in place of theirs."""
-    if not turn.customer or step.answer or not wants_other_goods(step.text):
+    if not turn.customer or step.answer:
+        return reply
+    if changes := changes_hinted(turn, step.text):
+        step.memory["incidental"] = True
+        return Reply.joined([reply, Reply(_("If this is about the one you ordered, I can help:"), offer(*changes))])
+    if not wants_other_goods(step.text):
         return reply
     theirs = OrderLine.objects.filter(order__customer=turn.customer, variant__product__in=products, quantity__gt=0)
     line = theirs.exclude(order__status=Order.Status.CANCELLED).select_related("order", "variant__product").last()

@@ -38,7 +38,7 @@ class SmallTalk(Specialist):
             return Reply(_("I'm the shop's automated assistant. If you would rather talk to a person, just say so."))
         if _BYE.search(words):
             return Reply(_("Thanks for stopping by. Take care!"))
-        if _THANKS.search(words):
+        if _THANKS.search(words) and turn.trace.mood != Mood.UPSET:
             return Reply(_("You're welcome!"))
         if team_has_it(turn):
             return add_for_team

@@ -58,7 +58,7 @@ class WaitingRequests(Specialist):
             and (cues.is_question(new.text) or new.intent == Intent.HUMAN)
         )
         if not asks_on and len(named) != 1 and find_hedge(new.text) is Hedge.NEGATED:
-            return LEAVE_AS_IS
+            return Intent.ORDER_STATUS if cues.asks_after_delivery(new.text) else LEAVE_AS_IS
         if asks_on or named:
             return None
         wavers = drops_request(new.text) or _SECOND_THOUGHTS.search(fold(new.text))
@@ -140,8 +140,8 @@ def _pending(turn: Turn, text: str) -> list[Approval]:
     if (orders := book.numbered(named.known) or book.holding_most(text, book.orders)) or named.unknown:
         pending = [approval for approval in pending if approval.order in orders]
     if kinds := {kind for kind, words in _KIND_WORDS.items() if words.search(fold(text))}:
-        # A customer who cancelled, or took an item off, may well call that their refund.
-        alike = [a for a in pending if a.amount and "refund" in kinds]
+        # A customer who cancelled, or took an item off, may well call that their refund or cancellation.
+        alike = [a for a in pending if a.amount and kinds & {"refund", "cancel_order"}]
         pending = [approval for approval in pending if approval.kind in kinds] or alike
     discussed = [a for a in pending if a.order and a.order.number == turn.focus.get("order") and cues.points_back(text)]
     return discussed or pending

@@ -30,6 +30,7 @@ class Web(Specialist):
         if team_has_it(turn):
             return add_for_team
         if not (pages := _look_up(turn, step)):
+            step.failed = True
             words = _(
                 "That is outside what I can help with here. "
                 "I can answer questions about our products, your orders, delivery and returns."

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from agents.specialists.order_book import OrderBook, pointed_at, product_key, referred_to
+from agents.understanding.courtesy import read_past_courtesy
 from agents.understanding.intents import WRITES, Intent
 from agents.understanding.shop_classifier import shop_classifier
 from agents.understanding.slots.addresses import find_address
@@ -104,7 +105,7 @@ def _intent_of(text: str) -> Intent | None:
     words, numbers = re.subn(r"[#A-Za-z-]*\d+", " ", text)
     if numbers and not (is_question(text) or named_changes(text) or search_terms(words)):
         return None  # "It's order 1002" adds to an earlier request.
-    reading = shop_classifier().read(text)
+    reading = read_past_courtesy(shop_classifier(), text)
     return reading.intent if reading.sure and reading.intent not in IDLE else None
 
 

@@ -65,7 +65,7 @@ _DISPLEASED = _any_of(
 _PLEASED = _any_of(
     r"thanks?|thx|thankyou|great|awesome|perfect|brilliant|wonderful|excellent|amazing|fantastic|lovely|appreciated?"
     r"|love (?:it|them|this|the|my|your)|(?:very|so|really|been) helpful|delighted",
-    r"谢谢|感谢|多谢|太好了|太棒|真棒|满意|很喜欢|好评|辛苦了|不错|给力|[👍😊😍🥰❤]",
+    r"谢谢|感谢|多谢|太好了|太棒|真棒|满意|很喜欢|[很挺]好用|好评|辛苦了|不错|给力|[👍😊😍🥰❤]",
 )
 # "I'm not furious", "I don't want to sue", and 麻烦, which is only "please".
 _HARMLESS = re.compile(

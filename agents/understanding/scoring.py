@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel, Field
 
 from agents.understanding.classifier import Classifier, Reading
+from agents.understanding.courtesy import read_past_courtesy
 from agents.understanding.intents import WRITES, Intent
 
 
@@ -45,7 +46,7 @@ class Figures:
 
 
 def read_all(classifier: Classifier, messages: Iterable[LabelledMessage]) -> list[Result]:
-    return [Result(message, classifier.read(message.text)) for message in messages]
+    return [Result(message, read_past_courtesy(classifier, message.text)) for message in messages]
 
 
 def figures(results: list[Result]) -> Figures:

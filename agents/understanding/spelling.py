@@ -15,7 +15,7 @@ class Speller:
             slip: word
             for word in common
             if len(word) >= SHORTEST_WORD and _WORD.fullmatch(word)
-            for slip in _slips(word)
+            for slip in slips(word)
             if slip not in known
         }
 
@@ -23,7 +23,7 @@ class Speller:
         return _WORD.sub(lambda word: self._meant.get(word[0], word[0]), normalised)
 
 
-def _slips(word: str) -> Iterator[str]:
+def slips(word: str) -> Iterator[str]:
     """A letter dropped, doubled or swapped with the next. Never a wrong letter: "cancer" is not "cancel"."""
     for at in range(1, len(word)):
         yield word[:at] + word[at] + word[at:]

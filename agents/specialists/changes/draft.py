@@ -82,6 +82,8 @@ class Draft(BaseModel):
     # A digest of the preview on the customer's screen, and whether they have been shown a request that waits.
     shown: str = ""
     reminded: bool = False
+    # Whether they said no to that preview.
+    declined: bool = False
 
     def forget_items(self) -> None:
         self.picks, self.among_items, self.more_items, self.wishes, self.applied = [], [], False, {}, 0

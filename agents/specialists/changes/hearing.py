@@ -29,9 +29,20 @@ def begin(turn: Turn, step: Step, goal: Goal) -> Work:
     work = Work(turn, step, draft, OrderBook(turn.customer, numbers))
     if draft.order and not work.book.get(draft.order):
         draft.move_to("")
+    if draft.declined and not step.answer:
+        return _afresh(work, goal)
+    draft.declined = False
     set_goal(draft, goal)
     if not draft.said:
         hear(work, step.text)
+    return work
+
+
+def _afresh(work: Work, goal: Goal) -> Work:
+    """Their words led to a preview that they refused, so this time everything but a typed order number is asked."""
+    numbered = work.draft.order in work.book.numbers_in(work.words).known
+    order = work.draft.order if numbered else ""
+    work.draft = Draft(goal=goal, said=[""], applied=1, order=order, order_asked=True)
     return work
 
 

@@ -22,11 +22,14 @@ def recognise(turn: Turn, new: Step) -> str | None:
     text, named, hedge = new.text, cues.named_changes(new.text), find_hedge(new.text)
     if hedge is Hedge.HYPOTHETICAL:
         own = turn.customer and named and cues.asks_what_if(text) and _speaks_of_own(turn, text)
-        return WHAT_IF if own else Intent.FAQ if new.intent in WRITES else None
+        of_the_rules = new.intent in WRITES or (new.intent == Intent.PRODUCT and Intent.REFUND in named)
+        return WHAT_IF if own else Intent.FAQ if of_the_rules else None
     if hedge is Hedge.NEGATED and len(named) == 1:  # "I don't want a refund, just a different one."
         return named.pop() if new.intent in WRITES else None
-    if hedge or (new.sure and new.intent == Intent.HUMAN and not _only_asks_for_change(text)):
+    if hedge or (new.sure and new.intent == Intent.HUMAN and not cues.only_asks_for_change(text)):
         return None
+    if GOALS.get(new.intent) is Goal.SWAP and cues.discards_it(text) and _names_only_an_order(turn, text):
+        return Intent.CANCEL_ORDER
     if GOALS.get(new.intent) is Goal.SWAP and _wants_nothing_in_its_place(text, named):
         return Intent.REFUND
     if named == {Intent.REFUND} and (other := edits.replacement_words(text)) and not cues.named_changes(other):
@@ -40,13 +43,16 @@ def recognise(turn: Turn, new: Step) -> str | None:
     return _by_its_verb(turn, new, named) or (None if Intent.PLACE_ORDER in named else _by_its_details(turn, new))
 
 
-def _only_asks_for_change(text: str) -> bool:
-    return cues.asks_for_change(text) and not cues.names_a_person(text) and not cues.names_account(text)
-
-
 def _wants_nothing_in_its_place(text: str, named: set[Intent]) -> bool:
     second_thoughts = not named and cues.speaks_of_part(text) and find_reason(text) is Reason.CHANGED_MIND
     return (named == {Intent.REFUND} or second_thoughts) and not cues.wants_other_goods(text)
+
+
+def _names_only_an_order(turn: Turn, text: str) -> bool:
+    if not turn.customer or cues.speaks_of_part(text):
+        return False
+    book = OrderBook(turn.customer, text)
+    return bool(book.numbers_in(text).known) and not book.mentions(text)
 
 
 def _speaks_of_own(turn: Turn, text: str) -> bool:
@@ -85,7 +91,7 @@ def _by_its_details(turn: Turn, new: Step) -> str | None:
     """Such as "the lamp needs to go to 5 Oak Street", or "the shirt in 1001 should be red"."""
     assert turn.customer
     text = new.text
-    if new.sure and new.intent not in (Intent.PRODUCT, Intent.PLACE_ORDER):
+    if new.sure and new.intent not in (Intent.PRODUCT, Intent.PLACE_ORDER, Intent.OTHER):
         return None
     numbered = any(character.isdigit() for character in text)
     if not (numbered or cues.regrets_choice(text)) or cues.asks_availability(text) or cues.wants_one_more(text):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from agents.product_search import match_products
 from agents.specialists.base import Outcome, Specialist, Step, offer
 from agents.specialists.changes.confirming import action_for, confirm, preview_of
 from agents.specialists.changes.draft import GOALS, Goal, Halt, Pick, Work
@@ -14,6 +15,7 @@ from agents.specialists.changes.where_to import settle_address
 from agents.specialists.changes.which_items import settle_items
 from agents.specialists.changes.which_order import settle_order
 from agents.specialists.changes.which_variants import settle_variants
+from agents.specialists.own_goods import changes_for
 from agents.state import Turn
 from agents.understanding.intents import WRITES, Intent
 from agents.understanding.slots import cues
@@ -61,7 +63,9 @@ class OrderChanges(Specialist):
             return False
         told = hear_answer(work, new.text)
         again = new.sure and GOALS.get(new.intent) is work.draft.goal
-        return told or (again and turn.ask is not None and turn.ask["slot"] != "intent")
+        # "Something quiet" is a poor answer to the open question, but no search of the catalogue.
+        vague = new.intent == Intent.PRODUCT and not cues.is_question(new.text) and not match_products(new.text)
+        return told or ((again or vague) and turn.ask is not None and turn.ask["slot"] != "intent")
 
     def handle(self, turn: Turn, step: Step) -> Outcome:
         if step.intent == WHAT_IF:
@@ -113,12 +117,23 @@ def _advance(work: Work) -> Outcome:
     if work.slot == "confirm":
         verdict = step.choice == "yes" if step.choice else _verdict(work.turn, step, step.answer)
     if verdict is False:
-        return Reply(_("All right, I have not sent it. If something was wrong, tell me what to change."))
+        return _declined(work)
     if verdict is None and step.choice is not None:
         take_choice(work, step.choice)
     elif verdict is None and step.answer:
-        step.failed = not hear_answer(work, step.answer) and work.slot != "confirm"
+        step.failed = not hear_answer(work, step.answer) and work.slot not in ("confirm", "intent")
     return confirm(work, _fill(work), agreed=bool(verdict))
+
+
+def _declined(work: Work) -> Reply:
+    not_sent = _("All right, I have not sent it. If something was wrong, tell me what to change.")
+    called_off = work.step.answer and read_confirmation(work.step.answer) is None
+    if called_off or work.draft.goal is Goal.BUY or len(work.turn.dialogue["waiting"]) > 1:
+        return Reply(not_sent)
+    work.draft.declined = True
+    named = work.book.numbered(work.book.numbers_in(work.words).known)
+    changes = changes_for(named or work.book.orders, [work.step.intent])
+    return Reply.of(not_sent, _("Or start again, step by step:"), ask=offer(*changes))
 
 
 def _fill(work: Work) -> Action:

@@ -122,6 +122,8 @@ def _described(
         return pool, units
     if cues.keeps_some(text) and max(counts, default=units) >= units:
         return pool, units - 1 if units == 2 else None
+    if len(pool) > 1 and cues.singles_one_out(text) and not cues.says_all(text) and not cues.says_another(text):
+        return pool, None  # "I got two watches and want the silver one in gold."
     if counts:
         return pool, counts[-1]
     typed = fold(text[slice(*group[0][0].span)])

@@ -34,6 +34,7 @@ _ADDED = re.compile(
 _PIVOT = (
     rf"\b(?:exchange|swap|switch|change|trade|replace)\b(?:(?!{SENTENCE_END}).){{0,80}}?"
     r" (?:for|to|with|into) (?!my |your )|\b(?:and|to) (?:get|have) (?=[\w -]{1,40} instead)|[换改][成为]"
+    r"|\band (?:send|ship|give|get)(?: me)? (?=(?:the|an?) (?:[\w.-]+ ){1,4}(?:ones?|version|model|instead)\b)"
 )
 _REPLACEMENT = re.compile(rf"(?:{_PIVOT})((?:(?!{SENTENCE_END}|,| and (?:the|my) ).)+)")
 _EACH_UNIT = re.compile(r"(?:(?<=[,:] )|(?<=and )|(?<=for )|^)(?:one|the other(?: one)?) |另?一[个件只]")

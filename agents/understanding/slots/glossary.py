@@ -52,6 +52,7 @@ _FEATURES = {
     "wired": "有线", "bluetooth": "蓝牙", "battery": "电池", "rechargeable": "充电式", "robotic": "robot",
     "high": "高", "low": "低", "dark": "深", "light": "浅", "men": "mens 男款 男士", "women": "womens 女款 女士",
     "polarized": "polarised 偏光", "adjustable": "可调", "automatic": "auto 自动", "manual": "手动", "crew": "圆领",
+    "ventilation": "透气 通风", "digital": "数字 数显", "analog": "analogue 指针", "gas": "燃气", "electric": "电动",
     # Everyday words that hold a colour's character.
     "明白": "", "白天": "", "红包": "", "银行": "", "高兴": "",
 }  # fmt: skip

@@ -44,6 +44,12 @@ _ASKED_AFTER = re.compile(
     r" (?:policy|window|period|status|fee)|\w{0,3}(?:政策|规则|进度|到哪|到账|多久|什么时候|了吗|了没)"
 )
 _RETRACTS = either("actually|wait|on second thoughts?", "算了|等等|还是")
+_THOUGHT_BETTER = re.compile(
+    r"\b(?:was (?:going|about) to|wanted to|almost|should)\b[^.]{1,60}\bbut "
+    r"(?:never ?mind|forget it|i(?:'ll| will) keep (?:it|them)"
+    r"|i(?:'ve)? (?:decided (?:not to|against it|to keep it)|changed my mind|(?:like|love) (?:it|them)))\W*$"
+    r"|(?:本来|原本).{1,30}(?:算了|不[退换]了)吧?\W*$"
+)
 _WHY_WAITING = re.compile(r"\bwhy (?:has|have|is|did|was)|为什么|为啥|怎么还[没不]")
 _BREAK = re.compile(rf"{SENTENCE_END}|\b(?:but|so|just)\b")
 
@@ -53,8 +59,15 @@ def is_denied(left: str) -> bool:
     return bool(_NEGATED.search(left))
 
 
+def thought_better(text: str) -> bool:
+    """As in "I was going to cancel, but never mind"."""
+    return bool(_THOUGHT_BETTER.search(fold(text[-120:])))
+
+
 def find_hedge(text: str) -> Hedge | None:
     """Why no change should be proposed. None if any part asks for one, as "don't swap it, just refund me" does."""
+    if thought_better(text):
+        return Hedge.NEGATED
     folded = fold(text)
     hedges: list[Hedge] = []
     asked: set[str] = set()

@@ -1,7 +1,7 @@
 """Find a product's option values in a customer's words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -103,7 +103,7 @@ def _index(options: frozenset[Option]) -> dict[str, set[Option]]:
     return partial | whole
 
 
-def find_values(folded: str, options: frozenset[Option]) -> list[Hit]:
+def find_values(folded: str, options: frozenset[Option], held: Set[Option] = frozenset()) -> list[Hit]:
     words, spans = _tokens(folded)
     index = _index(options)
     names = {name: set(plain_words(name)) for name, _ in options}
@@ -127,7 +127,7 @@ def find_values(folded: str, options: frozenset[Option]) -> list[Hit]:
         elif not flaw and not meant and _not_offered(phrase, preceding, following, options):
             hits.append(Hit(span, frozenset()))
         start = end
-    return sorted(_settle(hits) + list(_switches(folded, words, spans, options)), key=lambda hit: hit.span)
+    return sorted(_settle(hits, held) + list(_switches(folded, words, spans, options)), key=lambda hit: hit.span)
 
 
 def _labelled(meant: set[Option], names: dict[str, set[str]], neighbours: list[str]) -> set[Option]:
@@ -169,12 +169,16 @@ def _not_offered(word: str, preceding: list[str], following: list[str], options:
         return False
     if following and following[0] in UNITS:
         return any(following[0] in plain_words(value) for _, value in options)
-    return "size" in preceding[-1:] + following and word != "1" and any("size" in plain_words(n) for n, _ in options)
+    counts_sizes = following == ["size"] and len(word) == 1 and word < "5"  # "Two sizes too small."
+    return (
+        "size" in preceding[-1:] + following and not counts_sizes and any("size" in plain_words(n) for n, _ in options)
+    )
 
 
-def _settle(hits: list[Hit]) -> list[Hit]:
+def _settle(hits: list[Hit], held: Set[Option]) -> list[Hit]:
     """A value that suits two options goes to the one that no other words claim; a bare "medium" is a size."""
-    claimed = {next(iter(names)) for hit in hits if len(names := {name for name, _ in hit.options}) == 1}
+    new = [hit for hit in hits if not hit.options <= held]
+    claimed = {next(iter(names)) for hit in new if len(names := {name for name, _ in hit.options}) == 1}
     settled = []
     for hit in hits:
         free = frozenset(option for option in hit.options if option[0] not in claimed) or hit.options

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from .glossary import SIZES
@@ -42,7 +42,7 @@ _WANTS = (
 _CUE = re.compile(
     r"(?<![a-z])(?:(?P<refuses>(?:instead of|rather than|anything but|other than|except"
     r"|(?:don'?t|do not) (?:want|like|need)"
-    r"|not|no|without|hate)(?![a-z])|不要|不是|不想要|不喜欢|除了)"
+    r"|not a fan of|not|no|without|hate)(?![a-z])|不要|不是|不想要|不喜欢|除了)"
     rf"|(?P<wants>(?:{_WANTS})(?![a-z]))"
     r"|(?P<has>(?:ordered|bought|got|received|picked|chose|selected|sent|came|arrived"
     r"|(?<!can )(?<!could )(?<!may )i have|currently"
@@ -57,6 +57,7 @@ _INCIDENTAL = re.compile(r"(?:\b(?:my|our|too|so|very|bit|little|runs?|quite|kin
 _SUBJECT = re.compile(
     r"的?(?:那[个件])?_{0,12}(?:[换改][成为]|太)"
     r"| (?:ones?|_{1,30}) (?:(?:is|are|was|were)(?! (?:what|the one|fine|better|good|ok|perfect))|do(?:es)?n'?t"
+    r"|(?:should|needs to|has to) be(?! (?:fine|better|good|ok|perfect))"
     r"|i (?:got|ordered|bought|received|have))\b"
 )
 _ONE_SIZE = r"(?:a|one|1|next|the next) size"
@@ -77,7 +78,7 @@ def choose_variant(words: str, variants: Sequence[Variant], current: Variant | N
     folded = fold(words)
     held = set(current.options.items()) if current else set()
     options = frozenset(held.union(*(variant.options.items() for variant in variants)))
-    had, wanted, refused = _sort_hits(folded, find_values(folded, options))
+    had, wanted, refused = _sort_hits(folded, find_values(folded, options, held))
     # "I ordered red" from someone who holds blue asks for red, unless they go on to ask for another colour.
     settled = {name for hit in wanted for name, _ in hit.options}
     wanted += [
@@ -85,6 +86,7 @@ def choose_variant(words: str, variants: Sequence[Variant], current: Variant | N
         for hit in had
         if held and hit.options and hit.options.isdisjoint(held) and settled.isdisjoint(dict(hit.options))
     ]
+    wanted = [_instead_of(hit, had + refused, held) for hit in wanted]
     others = [variant for variant in variants if not current or variant.sku != current.sku]
     if any(not hit.options for hit in wanted):
         return Choice((), stated=True)
@@ -107,6 +109,12 @@ def choose_variant(words: str, variants: Sequence[Variant], current: Variant | N
     unchanged = {option for option in held if option[0] not in mentioned}
     alike = [variant for variant in fitting if unchanged.issubset(variant.options.items())]
     return Choice(tuple(alike or fitting), stated=True, fitting=tuple(fitting))
+
+
+def _instead_of(hit: Hit, left_behind: list[Hit], held: set[Option]) -> Hit:
+    """After "I don't like the green lenses", "brown" is for the lenses, though frames come in brown too."""
+    names = {name for other in left_behind for name, _ in other.options & held}
+    return replace(hit, options=frozenset(option for option in hit.options if option[0] in names) or hit.options)
 
 
 def held_variants(words: str, variants: Sequence[Variant], swapping: bool = False) -> tuple[Variant, ...]:

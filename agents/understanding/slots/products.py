@@ -120,7 +120,8 @@ def _phrases(name: str) -> dict[str, float]:
                 phrases["".join(words[start:end])] = score
     heads = {phrase for phrase, score in phrases.items() if score >= HEAD_NOUN}
     synonyms = {word: SYNONYM for group in _SYNONYMS if heads & group for word in group}
-    return synonyms | phrases | {"".join(_words(name)): WHOLE_NAME}
+    telling = {phrase: max(score, synonyms.get(phrase, 0)) for phrase, score in phrases.items()}
+    return synonyms | telling | {"".join(_words(name)): WHOLE_NAME}
 
 
 def _score(words: list[str], holds_head: bool) -> float:

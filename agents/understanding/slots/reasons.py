@@ -46,7 +46,9 @@ _CUES = {
         "[发寄送]错|不是我[买订要下]的|错发",
     ),
     Reason.MISSING: either(
-        rf"missing|never (?:arrived|came|showed|received|got)|(?:didn'?t|did not) (?:receive|arrive|come)|lost|stolen"
+        rf"missing|never (?:arrived|came|showed|received|got)|(?:didn'?t|did not) (?:receive|arrive|come)|stolen"
+        r"|(?:is|was|were|got|been|seems|probably|it'?s|order|parcel|package) lost|(?<!gets )(?<!get )lost (?:in|by)"
+        r"|lost (?:(?:my|the) )?(?:order|parcel|package|shipment)|(?:you|they|carrier|courier) lost"
         rf"|{NOT} (?:in the (?:box|package|parcel)|included)|empty box|box was empty|only (?:got|received)",
         "少[了发件]|漏[发寄]|缺[少了件]|没有?收到|丢[了件失]|只收到",
     ),

@@ -19,7 +19,8 @@ _ARTICLE = (
 _HAN_ARTICLE = r"(?:[那这]?一?[个件双台把只条盏]|\w{1,2}色的?)? ?$"
 _KEPT_BEFORE = re.compile(
     r"\b(?:keep(?:ing)?|kept|except(?: for)?|excluding|(?:apart|aside) from|other than|besides|minus|leave|not"
-    r"|(?:all|everything|it all|order|items|things) but|(?:hold|hang)(?:ing)? on ?to|still (?:want|need)"
+    r"|(?:all|everything|it all|order|items|things)(?: (?:in|from|on|of)\b[\w #]{0,24})? +but"
+    r"|(?:hold|hang)(?:ing)? on ?to|still (?:want|need)"
     rf"|(?:don'?t|do not) (?:want to )?(?:cancel|return|refund|change|touch)){_ARTICLE}"
     rf"|(?:除了?|保留|留下|留着|只留|不包括|不含|不是|[不别]要?(?:退|取消)){_HAN_ARTICLE}"
 )

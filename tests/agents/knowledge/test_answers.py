@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.articles import DELIVERY, make_articles, write_article
+from tests.support.articles import DELIVERY, RETURNS, make_articles, write_article
 from tests.support.work import Chat
 from tickets.knowledge.models import Gap
 from tickets.models import Ticket
@@ -77,3 +77,40 @@ def test_a_second_unanswered_question_hands_over_and_is_still_recorded(chat):
     chat.say("Do you take Alipay?")
     assert Ticket.objects.exists()
     assert Gap.objects.count() == 2
+
+
+@pytest.mark.parametrize("words", ["can I return something that's unused?", "没用过的东西能退吗"])
+def test_a_visitors_general_question_needs_no_sign_in(chat, words):
+    assert RETURNS in chat.say(words).text
+
+
+def test_a_visitor_who_wants_more_than_the_article_can_go_on_but_an_ok_starts_nothing(chat):
+    assert offered(chat.say("can I return the shirt?")) == ["refund"]
+    assert chat.choose("refund").ask["slot"] == "sign_in"
+    other = Chat()
+    other.say("can I return the shirt?")
+    assert other.say("ok").ask is None
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "can I return my order?",
+        "I want to return the shirt",
+        "when will my package arrive",
+        "has it shipped?",
+        "我的快递什么时候到",
+    ],
+)
+def test_a_visitors_own_order_still_needs_a_sign_in(chat, words):
+    assert chat.say(words).ask["slot"] == "sign_in"
+
+
+def test_a_customer_gets_the_rule_when_they_ask_for_it_and_otherwise_the_request(chat, shop):
+    assert RETURNS in Chat(shop.alice).say("I got a shirt, what are the rules for returning it?").text
+    assert Chat(shop.alice).say("can I return the shirt?").ask["slot"] == "confirm"
+
+
+def test_an_article_answers_after_talk_of_a_product(chat):
+    chat.say("how much is the desk lamp?")
+    assert "2-year" in chat.say("does the kettle have a warranty?").text

@@ -95,3 +95,18 @@ def test_vectors_are_made_by_a_job_and_a_search_encodes_only_the_question(db, mo
     assert encoded == ["do you engrave"]
     with django_assert_num_queries(3):
         search("do you engrave", "en")
+
+
+def test_words_that_only_share_a_stem_are_kept_apart(articles):
+    write_article("Import duty", "Customers pay any duty. Keep the original packaging.")
+    assert answer("do customers pay duties") == "Import duty"
+    assert answer("what is the origin of your goods") is None
+
+
+def test_a_country_that_no_article_names_finds_the_one_about_countries(articles):
+    write_article("Destinations", "## Which countries do you ship to?\nOnly the United States and China.")
+    assert answer("do you ship to New Zealand") == answer("能寄到葡萄牙吗", "zh-hans") == "Destinations"
+
+
+def test_naming_a_thing_that_an_article_mentions_is_not_enough(articles):
+    assert answer("who designed the kettle") is None

@@ -239,8 +239,8 @@ def test_a_correction_changes_the_preview_and_sends_nothing(chat, opening, corre
 @pytest.mark.parametrize("refusal", ["no", "never mind", "don't cancel it", "不要", "算了"])
 def test_a_refused_preview_is_gone_for_good(chat, refusal):
     chat.say("cancel my order")
-    assert chat.say(refusal).ask is None
-    chat.say("yes")
+    assert (chat.say(refusal).ask or {}).get("slot") in (None, "intent")
+    assert chat.say("yes").ask is None
     assert not Approval.objects.exists()
 
 

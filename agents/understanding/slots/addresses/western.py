@@ -101,6 +101,7 @@ def find_fragment(typed: str, folded: str) -> Address:
 def read_place(typed: str, postcode_first: bool) -> tuple[Address, int]:
     """Read what follows a street, and say how many characters that took."""
     folded = _LABELS.sub(lambda label: "," + " " * (len(label[0]) - 1), typed.lower())
+    folded = re.sub(r"\.(?= ,)", " ", folded)  # "City: Salem. State: OR."
     opening = re.match(r"[,\n ]*(?:in (?!\d))?", folded)
     start = opening.end() if opening else 0
     code = _POSTCODE.match(folded, start)

@@ -26,6 +26,8 @@ QIPAO = variants(颜色="红色,蓝色,碎花", 尺码="M,L")
     [
         (HOODIE, "red/M", "the blue one in large", "blue/L"),
         (HOODIE, "red/M", "XL", "red/XL"),
+        (CLOGS, "8/yes", "they are 2 sizes too small, need a 10", "10/yes"),
+        (GOGGLES, "green/green", "not a fan of the green lenses, can you do black ones", "green/black"),
         (HOODIE, "red/M", "extra large, gray", "grey/XL"),
         (HOODIE, "red/M", "light blue please", "light blue/M"),
         (HOODIE, "red/M", "it's too small, I'm after a large", "red/L"),
