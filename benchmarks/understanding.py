@@ -21,6 +21,8 @@ from agents.understanding.training import read_examples
 
 ECHO = 85  # Of 100 for the same letters in the same order.
 FEW_WORDS, FEW_CHARACTERS = 4, 6  # Anyone would write "where is my order".
+# The lines that were not read while the examples were written.
+HELD_OUT = {"en": slice(0, None, 2), "zh": slice(3, None, 4), "openings": slice(0, None, 2)}
 
 
 def lines(path: Path) -> list[str]:
@@ -36,7 +38,9 @@ def report(name: str, classifier: Classifier, messages: list[LabelledMessage]) -
     started = time.process_time()
     results = read_all(classifier, messages)
     milliseconds = 1000 * (time.process_time() - started) / len(messages)
-    for part, rows in {"all": results, "odd lines": results[::2], "even lines": results[1::2]}.items():
+    studied = results.copy()
+    del studied[HELD_OUT[name]]
+    for part, rows in {"held out": results[HELD_OUT[name]], "studied": studied}.items():
         shares = [*astuple(figures(rows)), mean(row.reading.confidence for row in rows)]
         cells = ["n/a" if share is None else f"{share:.1%}" for share in shares]
         print(f"| {name}, {part} | {len(rows)} | {' | '.join(cells)} | {milliseconds:.1f} |")

@@ -23,7 +23,7 @@ class Calibration:
     sure_of_write: float
 
 
-WITH_ENCODER = Calibration(wording=2.5, meaning=0.32, sure=0.6, sure_of_write=0.75)
+WITH_ENCODER = Calibration(wording=2.5, meaning=0.38, sure=0.62, sure_of_write=0.75)
 WORDING_ALONE = Calibration(wording=4.2, meaning=0, sure=0.55, sure_of_write=0.75)
 # The encoder costs ten times as much as the n-grams, and is left out when they are this sure.
 SKIP_ENCODER = 0.96

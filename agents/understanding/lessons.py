@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import hypot
 
 import numpy as np
 
+from agents.understanding.concepts import MARK
 from agents.understanding.intents import Intent
 from agents.understanding.meaning import softmax
 from agents.understanding.ngrams import is_negated
@@ -36,7 +38,7 @@ class Lessons:
         for number, (text, intent) in enumerate(self._exact.items()):
             vector = wording.vector(text)
             self._lessons.append(_Lesson(intent, is_negated(text), self._impression(vector)))
-            for gram, value in vector.items():
+            for gram, value in _literal(vector).items():
                 found_in[gram].append((number, value))
         self._found_in = {gram: np.array(pairs, dtype=_ENTRY) for gram, pairs in found_in.items()}
 
@@ -51,10 +53,10 @@ class Lessons:
         return (intent, pull) if pull > 0 else (None, 0)
 
     def _nearest(self, text: str, vector: dict[str, float]) -> Iterator[tuple[float, Intent]]:
-        likeness = np.zeros(len(self._lessons))
-        for gram in vector.keys() & self._found_in.keys():
+        likeness, literal = np.zeros(len(self._lessons)), _literal(vector)
+        for gram in literal.keys() & self._found_in.keys():
             entries = self._found_in[gram]
-            likeness[entries["lesson"]] += vector[gram] * entries["value"]
+            likeness[entries["lesson"]] += literal[gram] * entries["value"]
         impression, negated = self._impression(vector), is_negated(text)
         for number in np.argsort(-likeness)[:NEAREST]:
             lesson = self._lessons[number]
@@ -66,3 +68,10 @@ class Lessons:
         """Of length 1, so that the product of two is 1 when they agree."""
         impression: np.ndarray = np.sqrt(softmax(4 * self._wording.scores(vector)))
         return impression
+
+
+def _literal(vector: dict[str, float]) -> dict[str, float]:
+    """Without the classes of words, which would stretch a correction to every message on its topic."""
+    values = {gram: value for gram, value in vector.items() if not gram.startswith(MARK)}
+    length = hypot(*values.values())
+    return {gram: value / length for gram, value in values.items()}

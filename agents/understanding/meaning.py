@@ -18,7 +18,8 @@ logger = logging.getLogger(__name__)
 
 DETECTORS = 384
 SHAPES = [(DIMENSIONS, DETECTORS), (DETECTORS,), (DETECTORS, len(INTENTS)), (len(INTENTS),)]
-EPOCHS = 16
+NETWORKS = 2  # The mean of several depends less on the luck of training.
+EPOCHS = 12
 BATCH_SIZE = 64
 LEARNING_RATE = 0.003
 INPUT_DROPOUT, DETECTOR_DROPOUT = 0.1, 0.2
@@ -44,11 +45,22 @@ def softmax(scores: np.ndarray) -> np.ndarray:
 
 
 def train_meaning(texts: Sequence[str], labels: np.ndarray, encoder: Encoder) -> MeaningModel:
-    """Adam on the cross-entropy, with a rate that falls to zero. scikit-learn has no network that pools."""
-    logger.warning("Learning from %d example messages (once, about half a minute).", len(texts))
+    """Several networks side by side, as one that gives the mean of their scores."""
+    logger.warning("Learning from %d example messages (once, about a minute).", len(texts))
     random = np.random.default_rng(0)
     shuffled = random.permutation(len(texts))
     batches = list(_batches([texts[row] for row in shuffled], labels[shuffled], encoder))
+    networks = [_train_network(batches, random) for _ in range(NETWORKS)]
+    return MeaningModel(
+        detectors=np.hstack([network.detectors for network in networks]),
+        thresholds=np.hstack([network.thresholds for network in networks]),
+        weights=np.vstack([network.weights for network in networks]) / NETWORKS,
+        bias=np.mean([network.bias for network in networks], axis=0),
+    )
+
+
+def _train_network(batches: Sequence[tuple[np.ndarray, np.ndarray]], random: np.random.Generator) -> MeaningModel:
+    """Adam on the cross-entropy, with a rate that falls to zero. scikit-learn has no network that pools."""
     arrays = [0.05 * random.standard_normal(shape, dtype=np.float32) for shape in SHAPES]
     means, squares = [np.zeros_like(array) for array in arrays], [np.zeros_like(array) for array in arrays]
     model = MeaningModel(*arrays)

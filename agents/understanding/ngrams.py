@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 
+from agents.understanding.concepts import concepts
 from agents.understanding.language import HAN, simplified
 
 # People say what they want at the start or the end, so the middle of a long message is left out.
@@ -44,13 +45,18 @@ def is_negated(normalised: str) -> bool:
 
 
 def ngrams(normalised: str) -> dict[str, float]:
-    """Each n-gram with its weight. Pieces and phrases count for half a word, and two Chinese characters for one."""
+    """Each n-gram with its weight.
+
+    Two Chinese characters count as a word and a class of words as more; pieces, phrases and pairs of classes as half.
+    """
     words = tokens(normalised)
     if not words:
         return {}
     chinese_words = (f"{a} {b}" for a, b in pairwise(words) if not a.isascii() and not b.isascii())
     whole = dict.fromkeys([*words, *chinese_words, *_scoped(normalised)], 1.0)
-    return dict.fromkeys([*_pieces(words), *_phrases(words)], 0.5) | whole
+    classes = concepts(normalised)
+    halves = dict.fromkeys([*_pieces(words), *_phrases(words), *map("".join, combinations(classes, 2))], 0.5)
+    return halves | whole | dict.fromkeys(classes, 1.5)
 
 
 def _pieces(words: list[str]) -> Iterator[str]:

@@ -62,6 +62,6 @@ def _trained(name: str, train: Callable[[], WordingModel | MeaningModel]) -> dic
 def _fingerprint() -> str:
     """Changes with anything that the weights depend on."""
     digest = hashlib.sha256(repr((CACHE_NAME, read_examples())).encode())
-    for module in ("intents.py", "meaning.py", "ngrams.py", "wording.py"):
+    for module in ("concepts.py", "intents.py", "meaning.py", "ngrams.py", "wording.py"):
         digest.update((HERE / module).read_bytes())
     return digest.hexdigest()[:16]

@@ -24,6 +24,8 @@ PLAIN_REQUESTS = [
     ("这个帆布包有绿色的吗", Intent.PRODUCT),
     ("我买的茶壶快递到哪里了", Intent.ORDER_STATUS),
     ("麻烦把订单W9182736取消掉", Intent.CANCEL_ORDER),
+    ("帮我把昨天的订单取消了", Intent.CANCEL_ORDER),
+    ("我想退掉订单W9182736里的茶壶", Intent.REFUND),
     ("請幫我修改收貨地址", Intent.CHANGE_ADDRESS),
     ("茶壶的退款怎么还没到账", Intent.REFUND_STATUS),
     ("给我转人工客服吧", Intent.HUMAN),
