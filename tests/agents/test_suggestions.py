@@ -114,7 +114,7 @@ def test_question_about_the_shop_gets_its_article_in_the_customers_language(take
     suggestion = suggested(taken_over(language="zh-hans"), "几天能送到？")
     assert "3 至 5 个工作日" in suggestion.reply
     assert [source["title"] for source in suggestion.sources] == ["配送"]
-    assert suggested(taken_over(), "Is there a Black Friday sale this year?").reply == ""  # Its article has expired.
+    assert suggested(taken_over(), "Is there a Black Friday discount?").reply == ""  # Its article has expired.
 
 
 @pytest.mark.parametrize(
