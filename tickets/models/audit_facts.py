@@ -11,6 +11,7 @@ from django.utils.translation import pgettext_lazy
 # Facts that are no field of a model.
 NAMES = {
     "change": _("Event"),
+    "conversations": _("Conversations"),
     "files": _("Files"),
     "orders": _("Orders"),
     "reference": _("Reference"),

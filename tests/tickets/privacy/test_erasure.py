@@ -187,7 +187,7 @@ def test_the_export_has_their_records_and_files_and_nobody_elses(zora, planted, 
     assert archive.read(records["attachments"][0]["file"]) == b"%PDF- qzxcontent"
     assert all(f"qzx{part}" in text.lower() for part in ("words", "note", "reason", "new", "rating", "track"))
     assert not any(word in text for word in (KEPT, "bob@", "qzxvisitor", "digest"))
-    assert AuditEntry.objects.get(event="customer_exported").details == f"customer: #{zora.pk}"
+    assert AuditEntry.objects.get(event="customer_exported").details == f"Customer: #{zora.pk}"
 
 
 def test_a_job_that_was_at_work_cannot_put_their_words_back(shop, zora):
