@@ -77,7 +77,7 @@ def receive_return(goods: Return, actor: Actor, *, sellable: bool = True) -> Non
 
 
 def give_up_on_return(goods: Return, actor: Actor) -> None:
-    """The goods are not coming. A refund that waited for them is not paid, and a ticket settles it with the customer."""
+    """The goods are not coming. A refund that waited for them is not paid, and a ticket takes it from there."""
     with locked_order(goods.order_id, goods.key) as locked:
         if not Return.objects.filter(pk=goods.pk, received_at=None).exists():
             raise Conflict(_("This return is already marked as received."))
