@@ -13,7 +13,7 @@ _COURTESY = either(
     r"(?: (?:so|very) much| a \w+| again)?(?: in advance(?: for)?| for(?: (?!but |and |can )[\w']+)+)?"
     r"|(?:much |i )?appreciated?(?: it)?|(?:kind |best )?regards|(?:good ?)?bye|sorry to (?:bother|trouble) you",
     r"[你您]们?好[呀啊]?|(?:早上|[上中下]午|晚上)好[呀啊]?|哈[喽啰]|嗨|在[吗不么]\??|不好意思|打扰(?:一下|了)?"
-    r"|(?:好的,?)?(?:非常|太)?(?:谢谢|多谢|感谢|谢啦|辛苦|麻烦(?=[你您]?[了啦]))(?:[你您]们?(?:的\w+)?)?[了啦哈]?"
+    r"|(?:好的,?)?(?:非常|太)?(?:谢谢|多谢|感谢|谢啦|辛苦|麻烦(?=[你您]?[了啦]))(?:(?:[你您]们?|客服)(?:的\w+)?)?[了啦哈]?"
     r"|再见|拜拜",
 )
 _ASKS = either(rf"i(?:'d|d| would)? (?:want|need|like)|please|pls|{NOT}|still", "帮我|给我|我[想要]|[没未]")

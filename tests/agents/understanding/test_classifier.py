@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.understanding.classifier import Classifier
+from agents.understanding.courtesy import read_past_courtesy
 from agents.understanding.intents import WRITES, Intent
 
 PLAIN_REQUESTS = [
@@ -107,3 +108,8 @@ def test_encoder_is_consulted_only_when_the_wording_leaves_doubt(encoder, monkey
     classifier.read("where is my order")
     classifier.read("the teapot situation")
     assert seen == ["the teapot situation"]
+
+
+@pytest.mark.parametrize("text", ["多谢客服啦", "辛苦客服了，再见"])
+def test_thanking_the_staff_does_not_ask_for_them(classifier, text):
+    assert read_past_courtesy(classifier, text).intent == Intent.CHITCHAT
