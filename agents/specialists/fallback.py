@@ -10,7 +10,8 @@ from agents.specialists.own_goods import changes_hinted
 from agents.state import Turn
 from agents.understanding.intents import WRITES, Intent
 from agents.understanding.mood import Mood
-from agents.understanding.slots.cues import only_asks_for_change
+from agents.understanding.slots import cues
+from agents.understanding.slots.reasons import Reason, find_reason
 from tickets.conversations.replies import Reply
 
 
@@ -24,7 +25,7 @@ class Fallback(Specialist):
     def claim(self, turn: Turn, new: Step) -> str | None:
         """A complaint about something that they bought is neither small talk nor off topic."""
         idle = new.intent in (Intent.OTHER, Intent.CHITCHAT) and turn.trace.mood != Mood.HAPPY
-        doubtful = idle or (new.intent == Intent.HUMAN and only_asks_for_change(new.text))
+        doubtful = idle or (new.intent == Intent.HUMAN and _needs_no_person(new.text))
         return UNCLEAR if new.sure and doubtful and changes_hinted(turn, new.text) else None
 
     def handle(self, turn: Turn, step: Step) -> Outcome:
@@ -36,6 +37,11 @@ class Fallback(Specialist):
         if turn.dialogue.get("waiting"):
             return Reply(_("Sorry, I didn't catch that."))
         return Reply(_("I want to get this right. Which of these is closest?"), offer(*_likeliest(turn, step)))
+
+
+def _needs_no_person(text: str) -> bool:
+    own_slip = find_reason(text) is Reason.MISTAKE and not cues.names_a_person(text) and not cues.names_account(text)
+    return own_slip or cues.only_asks_for_change(text)
 
 
 def _likeliest(turn: Turn, step: Step) -> Sequence[str]:

@@ -25,7 +25,8 @@ _COUNTERPARTS = {
 def has_second_thoughts(text: str) -> bool:
     """Whether the words name a change, or a reason for one."""
     reasoned = find_reason(text) not in (None, Reason.LATE, Reason.MISSING)
-    return bool(reasoned or cues.named_changes(text) or cues.wishes_otherwise(text)) and not find_hedge(text)
+    hinted = reasoned or cues.named_changes(text) or cues.wishes_otherwise(text) or cues.has_moved(text)
+    return bool(hinted) and not find_hedge(text)
 
 
 def _might_be_a_complaint(text: str) -> bool:
@@ -50,6 +51,6 @@ def changes_hinted(turn: Turn, text: str, likely: Iterable[str] = ()) -> list[In
         return []
     book, named = OrderBook(turn.customer, text), sorted(cues.named_changes(text))
     orders = book.numbered(book.numbers_in(text).known) or book.holding_most(text, book.orders)
-    if not orders and plain and (cues.says_my_order(text) or cues.says_bought(text)):
+    if not orders and plain and (cues.says_my_order(text) or cues.says_bought(text) or cues.has_moved(text)):
         orders = book.orders
-    return changes_for(orders, [*named, *likely])[:3]
+    return changes_for(orders, [*named, *[Intent.CHANGE_ADDRESS] * cues.has_moved(text), *likely])[:3]

@@ -26,7 +26,14 @@ def test_nor_a_request(shop):
 
 @pytest.mark.parametrize(
     "words",
-    ["thanks", "thanks for the refund!", "thank you, you've been great", "thanks, got it", "好的，知道了，谢谢"],
+    [
+        "thanks",
+        "thanks for the refund!",
+        "thank you, you've been great",
+        "thanks, got it",
+        "好的，知道了，谢谢",
+        "没有别的问题了，谢谢你",
+    ],
 )
 def test_thanks_alone_are_only_thanks(shop, words):
     assert Chat(shop.alice).say(words).text in ("You're welcome!", "不客气！")

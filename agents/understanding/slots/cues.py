@@ -218,6 +218,7 @@ asks_after_delivery = _cue(
     r"(?:when|where)(?:'?s)?\b.{0,25}(?:arrives?|ships?|comes?|delivered|order|package|parcel|it is|is it)",
     "什么时候能?[到发]|到哪",
 )
+has_moved = _cue(r"(?:i|we)(?:'?m|'re|'ve| am| are| have)?(?: just)? (?:moving|moved|relocat\w+)", "搬家")
 speaks_of_delivery = _cue(
     r"ship\w*|deliver\w*|arriv\w+|parcel|package|order|warranty|polic\w+", "发货|快递|物流|订单|包裹|保修"
 )

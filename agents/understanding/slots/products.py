@@ -55,7 +55,7 @@ _NOT_THE_PRODUCT = re.compile(
 )
 _EVERYTHING = either(
     r"(?<!and )every ?thing(?! else (?:is|was|can))|(?:all|any) of it|it all|the lot"
-    r"|(?:whole|entire|full|complete) (?:order|thing|lot|purchase|package)|every item"
+    r"|(?:whole|entire|full|complete) (?:order|thing|lot|purchase|package)|every item|the whole of"
     r"|(?:all|both)(?: of)?(?: the| my)?(?: \w{1,5})? (?:items|things|products)",
     "整单|整个订单|(?:所有|全部)的?(?:东西|商品)",
 )

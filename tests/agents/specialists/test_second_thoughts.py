@@ -18,6 +18,7 @@ def chat(shop):
         ("return everything in 1001 but the mugs", request("refund", "#1001", line("SHIRT-BM"))),
         ("The shirt is too small. Could you take it back and send the large one?", LARGER_SHIRT),
         ("pls swich my shirt to large", LARGER_SHIRT),
+        ("Shirt's good, but refund both mugs in 1001", request("refund", "#1001", line("MUG", quantity=2))),
         ("shirt -> large", LARGER_SHIRT),
         ("Ordered twice by mistake, 1003 is the duplicate. Please remove it.", request("cancel_order", "#1003")),
         ("Please don't go ahead with order 1003.", request("cancel_order", "#1003")),
@@ -125,6 +126,10 @@ def test_neither_of_two_requests_is_dropped(chat, words):
 def test_a_vague_answer_gets_the_question_again_and_not_the_catalogue(chat):
     question = chat.say("exchange the shirt")
     assert chat.say("something brighter").text == question.text
+
+
+def test_news_of_a_move_is_offered_an_address_change(chat):
+    assert offered(chat.say("we're moving and my big order needs to follow us"))[0] == "change_address"
 
 
 def test_nonsense_twice_hands_over(chat):
