@@ -20,7 +20,7 @@ _COURTESY = either(
 _ASKS = either(rf"i(?:'d|d| would)? (?:want|need|like)|please|pls|{NOT}|still", "[帮给]我|我[想要]|还没|没有?收到")
 _ALL_IS_WELL = either(
     r"got|rec[ei]{2}ved|arrived|came|found|work(?:s|ed)|love|will|i'll|that'?s|that is|sorted|no (?:need|more)|no",
-    "[到道白决账好]了|已经?[到收退]|喜欢|满意|不错|不用|没[有事问]",
+    "了$|[到道白决账好]了|已经?[到收退]|喜欢|满意|不错|不用|没[有事问]",
 )
 FEW_CHARACTERS = 5
 _IDLE = (Intent.CHITCHAT, Intent.OTHER)

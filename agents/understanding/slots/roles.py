@@ -41,7 +41,8 @@ _KEPT_AFTER = re.compile(
     r"|子?我?[要就还先想]{0,2}(?:留着|留下|保留|不用?退|不用?换|别退|不要退|不用?取消|别取消|除外|以外|之外)"
 )
 _PRAISED = re.compile(
-    r"(?: (?:is|are|was|were|works?|fits?)|(?<='s)) (?:fine|ok|okay|good|great|perfect)|子?(?:没问题|[很挺]好|不错|还要(?![退换]))"
+    r"(?: (?:is|are|was|were|works?|fits?)|(?<='s)) (?:fine|ok|okay|good|great|perfect)"
+    r"|子?(?:没问题|[很挺]好|不错|还要(?![退换]))"
 )
 _ALL_PRAISED = re.compile(r" and (?:[\w-]+ ){1,3}(?:are|were) (?:both )?(?:fine|ok|okay|good|great|perfect)")
 _OPENS_CLAUSE = re.compile(r"(?:^|[.,!?] |\bbut )(?:the |my )?$")
