@@ -91,7 +91,7 @@ def _glossary() -> dict[str, tuple[str, ...]]:
 def _countries() -> dict[str, tuple[str, ...]]:
     """A question about any country is one for the article that speaks of countries."""
     english, chinese = Locale("en").territories, Locale("zh").territories
-    names = [(english[code], chinese[code]) for code in english if code.isalpha() and code in chinese]
+    names = [(english[code], chinese[code]) for code in english if str(code).isalpha() and code in chinese]
     return {_key(name): (_key(pair[0]), _stem("country")) for pair in names for name in pair}
 
 
