@@ -21,7 +21,7 @@ _VERBS = {
         r"|(?:get rid of|undo|remove|delete|back out of) (?:the |my |this |that )?order"
         r"|do(?:n'?t| not) (?:go ahead|proceed) with"
         r"|(?:stop|drop|kill) (?:the |my |this |that )?order|scrap|void"
-        r"|do(?:n'?t| not) (?:ship|send)(?! (?:\w+ ){0,2}(?:to|back))",
+        r"|do(?:n'?t| not) (?:ship|send)(?! (?:\w+ ){0,2}(?:to|back|there))",
         "取消|别发了|不[要用]发了?(?![到去往])|退单|撤单",
     ),
     Intent.REFUND: either(
@@ -192,7 +192,7 @@ asks_for_change = _cue(
     r"^(?:cancel|exchange|swap|switch|change|replace)(?= (?:the|my)|:)"
     r"|(?:(?:can|could|would|will|may) (?:you|u|i|we)(?: please| still| just)?|please|pls|(?:want|need|like|have"
     r"|possible|late) to)"
-    r" (?:cancel|return|refund|exchange|swap|switch|change|trade|replace|modify|amend|tweak|upgrade"
+    r" (?:cancel|void|return|refund|exchange|swap|switch|change|trade|replace|modify|amend|tweak|upgrade"
     r"|take (?:\w+ ){1,3}back|redirect|remove|get rid of|(?:pick|choose) another"
     r"|(?:pick|get) a different)",
     "(?:帮我|给我|麻烦|我[想要])(?:把\\w{1,10})?(?:取消|退|换|改)",

@@ -19,6 +19,7 @@ def chat(shop):
         ("The shirt is too small. Could you take it back and send the large one?", LARGER_SHIRT),
         ("pls swich my shirt to large", LARGER_SHIRT),
         ("Shirt's good, but refund both mugs in 1001", request("refund", "#1001", line("MUG", quantity=2))),
+        ("Hi, 1003 was placed in error. Could you void it?", request("cancel_order", "#1003")),
         ("shirt -> large", LARGER_SHIRT),
         ("Ordered twice by mistake, 1003 is the duplicate. Please remove it.", request("cancel_order", "#1003")),
         ("Please don't go ahead with order 1003.", request("cancel_order", "#1003")),
@@ -130,6 +131,11 @@ def test_a_vague_answer_gets_the_question_again_and_not_the_catalogue(chat):
 
 def test_news_of_a_move_is_offered_an_address_change(chat):
     assert offered(chat.say("we're moving and my big order needs to follow us"))[0] == "change_address"
+
+
+def test_not_sending_it_there_is_no_cancellation(chat):
+    ask = chat.say("Order 1003 is going to my ex's house. Please don't send it there!").ask
+    assert ask["slot"] == "address" or "change_address" in [choice["value"] for choice in ask["choices"]]
 
 
 def test_nonsense_twice_hands_over(chat):
