@@ -1,0 +1,78 @@
+"""Crash a desk in every way while customers and staff use it, then check that nothing was lost or done twice.
+
+python -m benchmarks.crash --seed 1
+python -m benchmarks.crash --without all
+"""
+
+import argparse
+import math
+import statistics
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from benchmarks.crash.guards import GUARDS
+from benchmarks.crash.run import Plan, Result, run_apart
+
+MODES = ("embedded", "scaled")
+
+
+def plans_for(options: argparse.Namespace, folder: Path) -> list[Plan]:
+    if options.without:
+        names = GUARDS if "all" in options.without else options.without
+        return [Plan(folder / n, "embedded", options.seed, 20, 2 * len(GUARDS[n].faults), 2, n) for n in names]
+    modes = [options.mode] if options.mode else MODES
+    approvals, faults = (math.ceil(total / len(modes)) for total in (options.approvals, options.faults))
+    return [Plan(folder / mode, mode, options.seed, approvals, faults, options.rate) for mode in modes]
+
+
+def report(result: Result) -> bool:
+    plan = result.plan
+    print(f"\n{plan.mode}, seed {plan.seed}, {result.seconds:.0f} s")
+    for name, count in sorted(result.counts.items()):
+        print(f"  {count:6}  {name}")
+    print(f"  {result.struck.total():6}  faults of {len(result.struck)} kinds, in {len(result.resumed)} bursts")
+    for name, count in sorted(result.struck.items()):
+        print(f"  {count:10}  {name}")
+    if result.resumed:
+        median, longest = statistics.median(result.resumed), max(result.resumed)
+        print(f"  Resumed in {median:.1f} s (median), {longest:.1f} s (longest)", end="")
+        print(f", at a load average of {statistics.mean(result.load):.1f}")
+    for name, finding in result.findings[:40]:
+        print(f"  FAILED {name}: {finding}")
+    complete = result.counts["approvals carried out"] >= plan.approvals and result.struck.total() >= plan.faults
+    print(f"  {len(result.findings)} findings" + ("" if complete else ", and the run ended early"))
+    return complete and not result.findings
+
+
+def report_guard(result: Result) -> bool:
+    checks = Counter(name for name, _finding in result.findings)
+    print(f"\nwithout {result.plan.without}: {'caught' if checks else 'NOT CAUGHT'}")
+    for name, count in checks.items():
+        print(f"  {name} ({count}): {next(finding for check, finding in result.findings if check == name)}")
+    return bool(checks)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--mode", choices=MODES, help="default: both, side by side")
+    parser.add_argument("--approvals", type=int, default=1020, help="to be carried out, in all")
+    parser.add_argument("--faults", type=int, default=204, help="to strike, in all")
+    parser.add_argument("--rate", type=float, default=1.2, help="customers a second at each desk")
+    parser.add_argument("--without", nargs="+", choices=[*GUARDS, "all"], help="pass only if its removal is caught")
+    parser.add_argument("--keep", type=Path, help="a new folder in which to leave the data and logs")
+    options = parser.parse_args()
+    if min(options.approvals, options.faults, options.rate) <= 0:
+        parser.error("--approvals, --faults and --rate must be above zero")
+    if options.keep and options.keep.exists():
+        parser.error(f"{options.keep} already exists")
+    with tempfile.TemporaryDirectory(prefix="handoff-crash-") as scratch:
+        results = run_apart(plans_for(options, (options.keep or Path(scratch)).resolve()))
+        passed = list(map(report_guard if options.without else report, results))
+    sys.exit(0 if all(passed) else 1)
+
+
+if __name__ == "__main__":
+    main()

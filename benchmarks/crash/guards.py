@@ -1,0 +1,82 @@
+"""Taking a guard out of the product, to show that the checker notices. Each has a small run aimed at it."""
+
+import dataclasses
+import uuid
+from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+from benchmarks.crash.wrapping import wrap
+
+
+class Guard(NamedTuple):
+    remove: Callable[[], None]
+    errands: tuple[str, ...]
+    faults: tuple[str, ...] = ()
+    sql: str = ""
+
+
+def _skip(path: str) -> None:
+    wrap(path, lambda *_args: None)
+
+
+def _status_move() -> None:
+    """The check for a pending request and the conditional move back each other up, so both go."""
+    states = resolve_name("tickets.approvals.states")
+    states.NEXT.update({status: set(states.Status.values) for status in states.Status.values})
+    _skip("tickets.approvals.states.require_pending")
+
+
+def _turn_fence() -> None:
+    """A message can have only one trace, which backs the fence up, so that goes too."""
+
+    def store(original: Callable[..., None], turn: Any) -> None:
+        turn.conversation.refresh_from_db(fields=["fence"])
+        type(turn.trace).objects.filter(conversation=turn.conversation, seq=turn.message.seq).delete()
+        original(turn)
+
+    wrap("agents.turn._store", store)
+
+
+def _request_id() -> None:
+    wrap(
+        "tickets.approvals.propose.propose_request", lambda call, *args, **more: call(*args, **more | {"client_id": ""})
+    )
+
+
+def _idempotency_key() -> None:
+    resolve_name("tickets.shop.models.Refund").idempotency_key = property(lambda _refund: uuid.uuid4().hex)
+
+
+def _look_up() -> None:
+    wrap(
+        "tickets.shop.routes.stripe.Stripe.look_up", lambda call, *args: dataclasses.replace(call(*args), transfers=())
+    )
+
+
+def _told_once() -> None:
+    def report(original: Callable[[int], None], approval_id: int) -> None:
+        resolve_name("tickets.models.Approval").objects.filter(pk=approval_id).update(reported=False)
+        original(approval_id)
+
+    wrap("tickets.approvals.apply.report_outcome", report)
+
+
+GUARDS = {
+    "status-move": Guard(_status_move, ("address",)),
+    "turn-fence": Guard(_turn_fence, ("chat_cancel",), ("stall at reply composed",)),
+    # The look-up and the unique index back each other up.
+    "message-id": Guard(
+        lambda: _skip("tickets.conversations.inbound.stored_before"),
+        ("chat_cancel",),
+        ("kill at message stored",),
+        sql="DROP INDEX one_message_per_client_id",
+    ),
+    "request-id": Guard(_request_id, ("amount",)),
+    # The key and the look-up cover for each other, except in these two faults.
+    "idempotency-key": Guard(_idempotency_key, ("amount",), ("stall at about to pay",)),
+    "look-up": Guard(_look_up, ("amount",), ("Stripe pays, times out and forgets the key",)),
+    "sweeper": Guard(lambda: _skip("tickets.jobs.wake_stale_jobs"), ("amount",), ("kill at decision stored",)),
+    "re-check": Guard(lambda: _skip("tickets.approvals.revisions.send_back_if_stale"), ("swap_and_cancel",)),
+    "told-once": Guard(_told_once, ("amount",), ("kill at reported",)),
+}
