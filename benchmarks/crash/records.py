@@ -16,7 +16,7 @@ QUERIES = {
     "refunds": """SELECT key, amount, shop_refund.status, reference, number
                   FROM shop_refund JOIN shop_order ON shop_order.id = order_id""",
     "stock": "SELECT sku, stock FROM shop_variant",
-    "jobs": "SELECT task, subject, attempts FROM tickets_job WHERE task IN ('turn', 'approval', 'payout')",
+    "jobs": "SELECT id, task, subject FROM tickets_job WHERE task IN ('turn', 'approval', 'payout')",
 }
 
 

@@ -78,19 +78,19 @@ class Traffic:
             await work
             arrivals.cancel()
             await within(GIVE_UP, lambda: not self.visits)
-            self.desk.stripe.webhook_url = None  # Each webhook makes a job, which would look left over.
-            await asyncio.sleep(1)
-            await within(MUST_RESUME_IN, lambda: self.visits or not self._jobs_left())
+            self.last_jobs = self._jobs()  # Webhooks go on making new ones, which are not left over.
+            await within(MUST_RESUME_IN, lambda: self.visits or not self._jobs() & self.last_jobs)
             for task in (supervisor, *self.visits):
                 task.cancel()
 
-    def _jobs_left(self) -> bool:
+    def _jobs(self) -> set[int]:
         with self.desk.connect() as database:
-            return bool(database.execute(QUERIES["jobs"]).fetchall())
+            return {row[0] for row in database.execute(QUERIES["jobs"])}
 
     def evidence(self, resumed: list[float]) -> Evidence:
         with self.desk.connect() as database:
             records = read_records(database)
+        records["jobs"] = [job for job in records["jobs"] if job["id"] in self.last_jobs]
         return Evidence(self.desk.shop, self.journal, records, list(self.desk.stripe.refunds.values()), resumed)
 
 
