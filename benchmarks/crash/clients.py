@@ -12,7 +12,7 @@ from websockets.exceptions import WebSocketException
 
 from benchmarks.crash.journal import Journal, Json
 
-PAUSE = 0.5
+PAUSE = 1
 
 
 class Surprise(Exception):

@@ -17,7 +17,7 @@ from benchmarks.crash.desk import STRIPE_HANGS, Desk
 from benchmarks.crash.steps import PAST_THE_LEASE, STEPS, TWICE
 
 FORGETS = "Stripe pays, times out and forgets the key"
-TRAP_SECONDS = 25  # A trap that no work reaches in this time is taken up again, and does not count.
+TRAP_SECONDS = 35  # A trap that no work reaches in this time is taken up again, and does not count.
 
 
 class Faults:

@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import sys
 import threading
 from importlib import import_module
 from pathlib import Path
@@ -27,11 +28,14 @@ from tickets.payouts.routing import use_stripe  # noqa: E402
 from tickets.shop.models import Shop  # noqa: E402
 from tickets.tokens import issue_token  # noqa: E402
 
-for module in ("agents.worker", "console.asgi", "console.urls", "stripe", "twisted.web.http"):
+# Not Daphne's server, which opens an event loop as it is imported.
+for module in ("agents.worker", "console.asgi", "console.urls", "daphne.ws_protocol", "celery.worker.consumer"):
     import_module(module)
 for path in (*settings.HANDOFF_JOBS.values(), *settings.HANDOFF_SWEEPS, *settings.HANDOFF_SPECIALISTS):
     import_string(path)
 load_classifier([]).read("你好, hello")
+import_string("stripe.StripeClient")("sk_unused").v1.refunds  # noqa: B018  # The library loads its parts on first use.
+assert "twisted.internet.reactor" not in sys.modules
 gc.freeze()
 
 
