@@ -25,7 +25,6 @@ from benchmarks.crash.shop import Shop
 BURST = 10
 BURST_SECONDS = 8  # Over which its faults begin.
 FRESH_WORK = 2  # Work that begins this soon after a burst must get done too, or an idle desk would pass.
-GIVE_UP = MUST_RESUME_IN + 15
 MOST_AT_ONCE = 25
 LONGEST_RUN = 3600
 
@@ -60,6 +59,8 @@ class Traffic:
         self.desk, self.seed, self.rate, self.journal = desk, seed, rate, Journal()
         self.api = Api(desk.ports, desk.token, self.journal)
         self.visits: set[asyncio.Task[None]] = set()
+        # A slow desk is worth waiting for, to learn how slow. One that lacks a guard may well be stuck for good.
+        self.patience = MUST_RESUME_IN * (1 if desk.without else 4)
 
     async def arrive(self, tasks: asyncio.TaskGroup) -> None:
         for customer in self.desk.shop.customers:
@@ -77,7 +78,7 @@ class Traffic:
             arrivals = tasks.create_task(self.arrive(tasks))
             await work
             arrivals.cancel()
-            await within(GIVE_UP, lambda: not self.visits)
+            await within(self.patience, lambda: not self.visits)
             self.last_jobs = self._jobs()  # Webhooks go on making new ones, which are not left over.
             await within(MUST_RESUME_IN, lambda: self.visits or not self._jobs() & self.last_jobs)
             for task in (supervisor, *self.visits):
@@ -97,14 +98,14 @@ class Traffic:
 class Storm:
     def __init__(self, traffic: Traffic, result: Result) -> None:
         self.journal, self.result, self.plan = traffic.journal, result, result.plan
-        self.faults = Faults(traffic.desk, self.plan.seed)
+        self.faults, self.patience = Faults(traffic.desk, self.plan.seed), traffic.patience
 
     async def blow(self) -> None:
         plan, limit = self.plan, time.monotonic() + LONGEST_RUN
         bursts = self.faults.bursts(min(BURST, plan.faults))
         if plan.without:
             bursts = itertools.repeat(list(GUARDS[plan.without].faults))
-        await within(120, lambda: self._carried_out() > 0)
+        await within(self.patience, lambda: self._carried_out() > 0)
         while self.result.struck.total() < plan.faults or self._carried_out() < plan.approvals:
             # Once enough have struck, a short run only waits for its approvals.
             enough = self.result.struck.total() >= plan.faults and plan.faults <= BURST
@@ -123,7 +124,7 @@ class Storm:
         ended = time.monotonic()
         await asyncio.sleep(FRESH_WORK)
         waits = [wait for wait in self.journal.waits if (wait.ended or ended) >= ended]
-        resumed = await within(GIVE_UP, lambda: all(wait.ended for wait in waits))
+        resumed = await within(self.patience, lambda: all(wait.ended for wait in waits))
         if names and waits:
             last = max(waits, key=lambda wait: wait.ended or time.monotonic())
             self.result.resumed.append((last.ended or time.monotonic()) - ended)
