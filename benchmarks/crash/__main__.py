@@ -9,7 +9,6 @@ import math
 import statistics
 import sys
 import tempfile
-from collections import Counter
 from pathlib import Path
 
 from benchmarks.crash.guards import GUARDS
@@ -21,7 +20,7 @@ MODES = ("embedded", "scaled")
 def plans_for(options: argparse.Namespace, folder: Path) -> list[Plan]:
     if options.without:
         names = GUARDS if "all" in options.without else options.without
-        return [Plan(folder / n, "embedded", options.seed, 20, 2 * len(GUARDS[n].faults), 2, n) for n in names]
+        return [Plan(folder / n, "embedded", options.seed, 10, len(GUARDS[n].faults), 0.7, n) for n in names]
     modes = [options.mode] if options.mode else MODES
     approvals, faults = (math.ceil(total / len(modes)) for total in (options.approvals, options.faults))
     return [Plan(folder / mode, mode, options.seed, approvals, faults, options.rate) for mode in modes]
@@ -47,11 +46,10 @@ def report(result: Result) -> bool:
 
 
 def report_guard(result: Result) -> bool:
-    checks = Counter(name for name, _finding in result.findings)
-    print(f"\nwithout {result.plan.without}: {'caught' if checks else 'NOT CAUGHT'}")
-    for name, count in checks.items():
-        print(f"  {name} ({count}): {next(finding for check, finding in result.findings if check == name)}")
-    return bool(checks)
+    guard = result.plan.without
+    harm = [f"{name}: {finding}" for name, finding in result.findings if GUARDS[guard].harm in finding]
+    print(f"without {guard}:", f"caught {len(harm)} times, as in “{harm[0]}”" if harm else "NOT CAUGHT")
+    return bool(harm)
 
 
 def main() -> None:

@@ -158,7 +158,7 @@ def told_once(evidence: Evidence) -> Iterator[str]:
         said = messages[row["conversation"]]
         told = [status for message in said for number, status in outcomes_in(message) if number == row["id"]]
         if told != ([] if row["status"] in ("pending", "approved") else [row["status"]]):
-            yield f"request {row['id']} is {row['status']}, and its customer was told {told}"
+            yield f"request {row['id']} is {row['status']}, and its customer was told {len(told)} times: {told}"
         sent = [reference for message in said for reference in REFERENCE.findall(message["text"])]
         if sent != [refund["reference"] for refund in refunds[row["key"]] if refund["status"] == "settled"]:
             yield f"the customer of request {row['id']} was told of the refunds {sent}"

@@ -11,7 +11,8 @@ from benchmarks.crash.wrapping import wrap
 
 class Guard(NamedTuple):
     remove: Callable[[], None]
-    errands: tuple[str, ...]
+    harm: str  # Words that a finding has to have. That a busy machine was slow would show nothing.
+    errand: str
     faults: tuple[str, ...] = ()
     sql: str = ""
 
@@ -63,20 +64,23 @@ def _told_once() -> None:
 
 
 GUARDS = {
-    "status-move": Guard(_status_move, ("address",)),
-    "turn-fence": Guard(_turn_fence, ("chat_cancel",), ("stall at reply composed",)),
+    "status-move": Guard(_status_move, "were both acknowledged", "address"),
+    "turn-fence": Guard(_turn_fence, "assistant, assistant", "chat_cancel", ("stall at reply composed",) * 2),
     # The look-up and the unique index back each other up.
     "message-id": Guard(
         lambda: _skip("tickets.conversations.inbound.stored_before"),
-        ("chat_cancel",),
+        "is stored twice",
+        "chat_cancel",
         ("kill at message stored",),
         sql="DROP INDEX one_message_per_client_id",
     ),
-    "request-id": Guard(_request_id, ("amount",)),
+    "request-id": Guard(_request_id, "is a second copy", "amount"),
     # The key and the look-up cover for each other, except in these two faults.
-    "idempotency-key": Guard(_idempotency_key, ("amount",), ("stall at about to pay",)),
-    "look-up": Guard(_look_up, ("amount",), ("Stripe pays, times out and forgets the key",)),
-    "sweeper": Guard(lambda: _skip("tickets.jobs.wake_stale_jobs"), ("amount",), ("kill at decision stored",)),
-    "re-check": Guard(lambda: _skip("tickets.approvals.revisions.send_back_if_stale"), ("swap_and_cancel",)),
-    "told-once": Guard(_told_once, ("amount",), ("kill at reported",)),
+    "idempotency-key": Guard(_idempotency_key, "Stripe paid twice", "amount", ("stall at about to pay",) * 3),
+    "look-up": Guard(_look_up, "Stripe paid twice", "amount", ("Stripe pays, times out and forgets the key",)),
+    "sweeper": Guard(
+        lambda: _skip("tickets.jobs.wake_stale_jobs"), "is left approved", "amount", ("kill at decision stored",)
+    ),
+    "re-check": Guard(lambda: _skip("tickets.approvals.revisions.send_back_if_stale"), "in stock", "swap_and_cancel"),
+    "told-once": Guard(_told_once, "was told 2 times", "amount", ("kill at reported",) * 2),
 }

@@ -148,7 +148,7 @@ async def within(seconds: float, happened: Callable[[], object]) -> bool:
 def run(plan: Plan) -> Result:
     began, result = time.monotonic(), Result(plan)
     customers = 150 + max(plan.approvals * 3, round(plan.faults * plan.rate * 10))
-    shop = Shop(plan.seed, customers, GUARDS[plan.without].errands if plan.without else ())
+    shop = Shop(plan.seed, customers, GUARDS[plan.without].errand if plan.without else "")
     desk = Desk(plan.folder, shop, scaled=plan.mode == "scaled", without=plan.without)
     with desk.opened():
         traffic = Traffic(desk, plan.seed, plan.rate)

@@ -43,11 +43,11 @@ class Customer:
 
 
 class Shop:
-    def __init__(self, seed: int, customers: int, errands: tuple[str, ...] = ()) -> None:
+    def __init__(self, seed: int, customers: int, only: str = "") -> None:
         self.random = random.Random(seed)
         self.prices = {f"{name}-{colour}": self.random.randint(500, 9000) for name in PRODUCTS for colour in COLOURS}
         self.stock = dict.fromkeys(self.prices, PLENTY)
-        errands = errands or tuple(name for name, weight in ERRANDS.items() for _ in range(weight))
+        errands = [only] if only else [name for name, weight in ERRANDS.items() for _ in range(weight)]
         self.customers = [self._customer(index, self.random.choice(errands)) for index in range(customers)]
 
     def write(self, folder: Path) -> list[Path]:
