@@ -6,11 +6,15 @@ hundred long polls, would need a hundred connections. State set on a session doe
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
+from django.db import OperationalError
 from django.db.backends.base.base import NO_DB_ALIAS
 from django.db.backends.postgresql import base
 from django.db.backends.utils import CursorWrapper
+from django.db.utils import DatabaseErrorWrapper
+from psycopg.errors import IdleInTransactionSessionTimeout
 
 from tickets.postgres import Pool
 
@@ -27,12 +31,25 @@ class DebugGivesBack(GivesBack, base.CursorDebugWrapper):
     pass
 
 
+class Errors(DatabaseErrorWrapper):
+    def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
+        # psycopg calls this an internal error, for which the work would be blamed. It is only a lost connection.
+        if isinstance(error, IdleInTransactionSessionTimeout):
+            self.wrapper.errors_occurred = True
+            raise OperationalError(*error.args) from error
+        super().__exit__(kind, error, traceback)
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     _connection_pools: dict[str, Pool] = {}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.holders: set[object] = set()
+
+    @cached_property
+    def wrap_database_errors(self) -> Errors:
+        return Errors(self)
 
     @property
     def pool(self) -> Pool | None:

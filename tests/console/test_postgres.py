@@ -1,4 +1,5 @@
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
@@ -80,3 +81,15 @@ def test_the_server_takes_back_the_locks_of_a_frozen_process(settings):
         frozen.execute("BEGIN; UPDATE shop_customer SET name = 'Frozen'")
         assert Customer.objects.filter(name="").update(name="Alice") == 1
         frozen.close()
+
+
+def test_a_process_that_thaws_finds_a_lost_connection_rather_than_a_fault_of_its_work():
+    @transaction.atomic
+    def frozen_midway():
+        sql("SELECT set_config('idle_in_transaction_session_timeout', '50ms', true)")
+        time.sleep(0.5)
+        Customer.objects.create(email="alice@example.com")
+
+    with pytest.raises(OperationalError, match="idle-in-transaction"):
+        frozen_midway()
+    assert not Customer.objects.exists()
