@@ -23,8 +23,9 @@ from benchmarks.crash.shop import Shop
 
 SAMPLES = 120
 WARM_UP = 0.25  # The part of the run in which pools and caches fill.
-# How much each may rise between the end of the warm-up and the end of the run. Pools come and go by a few.
-ALLOWED = {"MB": 5, "threads": 3, "files": 5, "PostgreSQL": 3, "Redis": 3, "subscriptions": 10}
+# How much each may rise between the end of the warm-up and the end of the run. Pools come and go by a few, and
+# Celery's keeps the connections of its busiest moment.
+ALLOWED = {"MB": 5, "threads": 3, "files": 5, "PostgreSQL": 3, "Redis": 5, "subscriptions": 10}
 
 Series = dict[tuple[str, str], list[float]]
 
