@@ -17,10 +17,16 @@ from benchmarks.crash.run import Plan, Result, run_apart
 MODES = ("embedded", "scaled")
 
 
+def aimed_at(guard: str, seed: int, folder: Path) -> Plan:
+    faults = len(GUARDS[guard].faults)
+    approvals = 10 if faults else 25  # With no fault to aim, it takes enough customers for the race to come up.
+    return Plan(folder / guard, "embedded", seed, approvals, faults, rate=0.7, without=guard)
+
+
 def plans_for(options: argparse.Namespace, folder: Path) -> list[Plan]:
     if options.without:
         names = GUARDS if "all" in options.without else options.without
-        return [Plan(folder / n, "embedded", options.seed, 10, len(GUARDS[n].faults), 0.7, n) for n in names]
+        return [aimed_at(name, options.seed, folder) for name in dict.fromkeys(names)]
     modes = [options.mode] if options.mode else MODES
     approvals, faults = (math.ceil(total / len(modes)) for total in (options.approvals, options.faults))
     return [Plan(folder / mode, mode, options.seed, approvals, faults, options.rate) for mode in modes]

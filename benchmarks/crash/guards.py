@@ -64,7 +64,7 @@ def _told_once() -> None:
 
 
 GUARDS = {
-    "status-move": Guard(_status_move, "were both acknowledged", "address"),
+    "status-move": Guard(_status_move, "acknowledged", "address"),
     "turn-fence": Guard(_turn_fence, "assistant, assistant", "chat_cancel", ("stall at reply composed",) * 2),
     # The look-up and the unique index back each other up.
     "message-id": Guard(
