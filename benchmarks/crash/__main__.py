@@ -54,7 +54,7 @@ def report(result: Result) -> bool:
 def report_guard(result: Result) -> bool:
     guard = result.plan.without
     harm = [f"{name}: {finding}" for name, finding in result.findings if GUARDS[guard].harm in finding]
-    print(f"without {guard}:", f"caught {len(harm)} times, as in “{harm[0]}”" if harm else "NOT CAUGHT")
+    print(f"without {guard}:", f"caught, as in “{harm[0]}”" if harm else "NOT CAUGHT")
     return bool(harm)
 
 
