@@ -35,7 +35,7 @@ class Errors(DatabaseErrorWrapper):
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
         # psycopg calls this an internal error, for which the work would be blamed. It is only a lost connection.
         if isinstance(error, IdleInTransactionSessionTimeout):
-            self.wrapper.errors_occurred = True
+            self.wrapper.errors_occurred = True  # type: ignore[attr-defined]
             raise OperationalError(*error.args) from error
         super().__exit__(kind, error, traceback)
 
