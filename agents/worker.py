@@ -1,5 +1,6 @@
 """A real Celery worker on threads, whether inside the web process or in one of its own."""
 
+import gc
 import os
 import socket
 import threading
@@ -42,6 +43,9 @@ class Workers:
             import_string(path)
         for path in settings.HANDOFF_WARM_UP:
             import_string(path)()
+        # What has been loaded stays for good, and walking it again and again costs a sixth of the turns in a second.
+        gc.freeze()
+        gc.set_threshold(20_000)
         for thread in self.threads:
             thread.start()
             self.consuming.acquire()

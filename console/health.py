@@ -11,4 +11,6 @@ def healthz(request: HttpRequest) -> JsonResponse:
         fault = "" if lane_is_running(Lane.QUICK) else "No worker is running."
     except DatabaseError:
         fault = "The database cannot be reached."
-    return JsonResponse({"detail": fault or "ok"}, status=503 if fault else 200)
+    response = JsonResponse({"detail": fault or "ok"}, status=503 if fault else 200)
+    response._has_been_logged = True  # type: ignore[attr-defined]  # Django would log an error for each probe at start.
+    return response

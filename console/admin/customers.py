@@ -52,4 +52,5 @@ class CustomerAdmin(RecordAdmin[Customer]):
                 .select_related("ticket")
                 .order_by("-updated_at")[:LATEST],
             }
-        return super().render_change_form(request, context, *args, **kwargs)
+        page: HttpResponse = super().render_change_form(request, context, *args, **kwargs)
+        return page

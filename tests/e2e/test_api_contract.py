@@ -74,8 +74,8 @@ def test_everything_needs_a_token(live_desk, path):
     ("path", "body", "status", "cause"),
     [
         ("/conversations", '{"customer": "nobody"}', 422, "not an email"),
-        ("/conversations", "{", 400, "Cannot parse"),
-        ("/conversations", "[" * 100_000, 400, "Cannot parse"),
+        ("/conversations", "{", 400, "not valid JSON"),
+        ("/conversations", "[" * 100_000, 400, "200 levels deep"),
         ("/conversations", '{"customer": "%s"}' % ("x" * 3_000_000), 413, "too large"),
         ("/conversations/1/messages", '{"text": "hi"}', 422, "client_id"),
         ("/conversations/1/messages", '{"client_id": "a", "text": "%s"}' % ("x" * 4001), 422, "too long"),

@@ -1,6 +1,7 @@
 """A customer and a member of staff, each in a browser of their own."""
 
 from playwright.sync_api import expect
+from redis import Redis
 
 from tests.support.chat_page import ChatPage, serious_faults, shop_token, signing_secret_of
 from tests.support.desk import LiveDesk
@@ -22,7 +23,7 @@ def open_both(browser, desk):
 
 def ask_and_confirm(chat, words):
     chat.say(words)
-    chat.button("Yes, send it").click()
+    chat.within.get_by_role("button", name="Yes, send it", disabled=False).click()
     chat.shows("I have sent your request")
 
 
@@ -50,7 +51,8 @@ def test_the_same_with_workers_in_processes_of_their_own(browser, redis_url, tmp
     desk.python("make_shop()")
     with desk:
         refund_a_shirt(browser, desk)
-    assert "quick started" in desk.log.read_text()
+    with Redis.from_url(redis_url) as redis:
+        assert redis.info("commandstats")["cmdstat_lpush"]["calls"] >= 4  # Two turns, the pause and the resumption.
 
 
 def test_a_slip_of_the_approve_key_is_taken_back_and_a_rejection_gives_its_reason(browser, live_desk):

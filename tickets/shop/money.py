@@ -1,7 +1,9 @@
 """Amounts are integers in a currency's minor unit."""
 
 from decimal import Decimal
+from functools import cache
 
+from babel import Locale
 from babel.numbers import format_currency, is_currency
 from django.core.exceptions import ValidationError
 from django.utils.translation import get_language, to_locale
@@ -42,8 +44,13 @@ def to_minor(amount: Decimal, currency: str) -> int:
     raise Refusal(_("%(amount)s is not a valid amount of %(currency)s.") % {"amount": amount, "currency": currency})
 
 
+@cache
+def _locale(language: str) -> Locale:
+    return Locale.parse(to_locale(language))
+
+
 def format_money(amount: int, currency: str) -> str:
-    locale = to_locale(get_language() or "en")
+    locale = _locale(get_language() or "en")
     return format_currency(to_major(amount, currency), currency, locale=locale, decimal_quantization=False)
 
 
