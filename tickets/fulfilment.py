@@ -82,6 +82,8 @@ def give_up_on_return(goods: Return, actor: Actor) -> None:
         if not Return.objects.filter(pk=goods.pk, received_at=None).exists():
             raise Conflict(_("This return is already marked as received."))
         for refund in goods.refunds.filter(status=Refund.Status.RESERVED):
+            if refund.held:  # It may have been paid, and a failed refund can be paid again.
+                raise Conflict(_("The refund for this return is held. Deal with it under “To check” first."))
             mark_refund_failed(refund, actor, _("The goods never came back."))
         goods.refunds.update(awaits=None)
         goods.delete()

@@ -15,7 +15,7 @@ from tickets.fulfilment import (
     ship_order,
 )
 from tickets.models import Ticket
-from tickets.payouts import mark_refund_failed, mark_refund_sent, refunds_to_pay
+from tickets.payouts import hold_open_payouts, mark_refund_failed, mark_refund_sent, refunds_to_pay, release_refund
 from tickets.shop.errors import Conflict, Refusal
 from tickets.shop.models import Order, Refund, Return, Shipment, Shop, ShopTask
 from tickets.shop.shipping import orders_to_ship
@@ -74,6 +74,17 @@ def test_giving_up_on_a_return_pays_nothing_and_calls_a_person(shop):
     give_up_on_return(Return.objects.get(), Actor.of(shop.supervisor))
     assert (Refund.objects.get().status, Return.objects.count(), stock("SHIRT-BM")) == ("failed", 0, 10)
     assert "never came back" in Ticket.objects.get().summary
+
+
+def test_giving_up_on_a_return_does_not_free_a_refund_that_may_have_been_paid(shop):
+    Shop.objects.update(refunds_wait_for_goods=True)
+    return_shirt(shop)
+    hold_open_payouts()
+    with pytest.raises(Conflict, match="To check"):
+        give_up_on_return(Return.objects.get(), Actor.of(shop.supervisor))
+    release_refund(Refund.objects.get(status="reserved"), Actor.of(shop.supervisor))
+    give_up_on_return(Return.objects.get(), Actor.of(shop.supervisor))
+    assert Refund.objects.get().status == "failed"
 
 
 def test_without_return_instructions_a_person_is_asked_to_give_them(shop):
