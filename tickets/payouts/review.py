@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from tickets import jobs
@@ -14,7 +14,7 @@ from tickets.models import Role
 from tickets.payouts.stages import hold, locked_refund
 from tickets.payouts.waking import look_up_later
 from tickets.shop.errors import Conflict, Forbidden
-from tickets.shop.models import Order, Refund
+from tickets.shop.models import Order, Refund, Shop
 
 Doubt, Status = Refund.Doubt, Refund.Status
 
@@ -29,9 +29,11 @@ def refunds_to_check() -> QuerySet[Refund]:
 def hold_open_payouts() -> int:
     """For a restored backup, which cannot know what was paid after it was made. Returns how many it held."""
     refunds = Refund.objects.filter(status__in=Refund.OPEN).select_related("order")
-    unsent = list(refunds.filter(status__in=Refund.UNSENT, held=False))
-    for refund in unsent:
-        hold(refund, Doubt.RESTORED)
+    unsent = list(refunds.filter(status__in=Refund.UNSENT).exclude(doubt=Doubt.RESTORED))
+    for refund in unsent:  # One that was held already may have been paid by hand since, like any other.
+        with translation.override(Shop.load().language):
+            earlier = f"{refund.get_doubt_display()} {refund.doubt_detail}".strip() if refund.held else ""
+        hold(refund, Doubt.RESTORED, earlier)
     for refund in refunds:
         look_up_later(refund.order)
     return len(unsent)

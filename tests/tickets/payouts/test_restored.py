@@ -17,9 +17,10 @@ from tickets.payouts import (
     refunds_to_pay,
     release_refund,
 )
+from tickets.payouts.stages import hold
 from tickets.shop.actions import RefundOrder
 from tickets.shop.errors import Conflict, Forbidden
-from tickets.shop.models import Order
+from tickets.shop.models import Order, Refund
 
 
 @contextmanager
@@ -49,6 +50,15 @@ def test_a_held_manual_refund_is_not_listed_to_pay_until_a_supervisor_releases_i
     assert (refunds_to_pay().count(), refunds_to_check().count()) == (1, 0)
     with pytest.raises(Conflict):
         release_refund(refund, Actor.of(shop.supervisor))
+
+
+def test_a_refund_that_was_held_already_also_warns_that_it_may_have_been_paid_since(shop):
+    refund = refund_of(shop)
+    hold(refund, Refund.Doubt.TOO_LARGE, "$30.00 > $20.00")
+    assert hold_open_payouts() == 1
+    refund.refresh_from_db()
+    assert refund.doubt == "restored"
+    assert refund.doubt_detail == "This is more than is left of the payment. $30.00 > $20.00"
 
 
 @pytest.mark.parametrize("fault", ["rate_limit", "timeout_before"])
