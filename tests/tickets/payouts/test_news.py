@@ -222,3 +222,9 @@ def test_what_staff_paid_in_the_dashboard_on_the_manual_route_is_not_counted_aga
         look_up_later(Order.objects.get(route="stripe"))
         run_jobs()
         assert list(Refund.objects.values_list("amount", "imported")) == [(1000, False), (1000, True)]
+
+
+def test_a_signature_that_is_not_ascii_is_refused_like_any_other(client, settings, db):
+    settings.STRIPE_WEBHOOK_SECRET = "whsec_test"
+    answer = client.post("/webhooks/stripe", "{}", "application/json", headers={"Stripe-Signature": "t=1,v1=é"})
+    assert answer.status_code == 400

@@ -74,7 +74,7 @@ def read_webhook(body: bytes, signature: str) -> set[str]:
         secret = settings.STRIPE_WEBHOOK_SECRET
         stripe.WebhookSignature.verify_header(body, signature, secret, stripe.Webhook.DEFAULT_TOLERANCE)
         event = json.loads(body)
-    except (stripe.SignatureVerificationError, ValueError) as error:
+    except (stripe.SignatureVerificationError, TypeError, ValueError) as error:  # TypeError: it is not ASCII.
         raise Refusal("This is not an event that Stripe signed in the last five minutes.") from error
     return _payment_in(event) if event.get("type") in EVENTS else set()
 
