@@ -63,4 +63,5 @@ def _country_of(address: dict[str, str]) -> dict[str, Any]:
 def _bare(reference: str, customer: Customer) -> str:
     """Some wallets know an account by its phone number, which passes for a code."""
     phone = "".join(filter(str.isdecimal, customer.phone))[-8:]
-    return " ".join(code for code in codes_in(reference).split() if not (phone and phone in code))
+    is_real = len(phone) >= 6  # A placeholder such as "0" would be found in nearly every code.
+    return " ".join(code for code in codes_in(reference).split() if not (is_real and phone in code))

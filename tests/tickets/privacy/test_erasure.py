@@ -245,3 +245,11 @@ def test_the_commands_need_no_running_desk(zora, tmp_path):
     assert (said.getvalue(), files_holding("qzx")) == ("Erased.\n", set())
     with pytest.raises(CommandError, match="no such customer"):
         call_command("erase_customer", EMAIL, "--yes")
+
+
+@pytest.mark.parametrize(("phone", "kept"), [("0", "pi_30 13800138000"), ("+86 138 0013 8000", "pi_30")])
+def test_a_reference_loses_a_phone_number_but_nothing_to_a_placeholder_for_one(shop, phone, kept):
+    Order.objects.update(source="import", payment_reference="pi_30 13800138000")
+    Customer.objects.filter(pk=shop.alice.pk).update(phone=phone)
+    erase_customer(Customer.objects.get(pk=shop.alice.pk), Actor.of(shop.owner))
+    assert Order.objects.get(pk=shop.delivered.pk).payment_reference == kept
