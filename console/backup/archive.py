@@ -61,6 +61,14 @@ def upload_names(database: Database) -> Iterator[str]:
                 yield from filter(None, names.iterator())
 
 
+def is_backup(path: Path) -> bool:
+    try:
+        with ZipFile(path) as archive:
+            return RECORDS in archive.namelist()
+    except (BadZipFile, OSError):
+        return False
+
+
 def write_backup(path: Path) -> list[str]:
     """Safe while the desk runs. The file appears whole or not at all. Returns the uploads that storage has lost."""
     manifest = Manifest(format=FORMAT, made_at=timezone.now(), secret_key=settings.SECRET_KEY)

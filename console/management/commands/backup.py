@@ -1,10 +1,9 @@
 from pathlib import Path
 from typing import Any
-from zipfile import is_zipfile
 
 from django.core.management import CommandError, CommandParser
 
-from console.backup.archive import write_backup
+from console.backup.archive import is_backup, write_backup
 from console.commands import DeskCommand
 
 
@@ -15,7 +14,7 @@ class Command(DeskCommand):
         parser.add_argument("file", type=Path, help="a zip file to write; an earlier backup of that name is replaced")
 
     def handle(self, file: Path, **options: Any) -> None:
-        if file.exists() and not is_zipfile(file):
+        if file.exists() and not is_backup(file):
             raise CommandError(f"{file} exists and is not a backup. Choose another name.")
         try:
             lost = write_backup(file)

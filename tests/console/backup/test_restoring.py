@@ -82,3 +82,14 @@ def test_a_damaged_or_newer_backup_is_refused_before_anything_is_touched(back_up
         restore_backup(backup)
     assert Customer.objects.filter(email="later@example.com").exists()
     check_contents()
+
+
+def test_a_backup_replaces_an_earlier_one_but_no_other_zip_file(back_up, tmp_path):
+    with ZipFile(other := tmp_path / "customer.zip", "w") as archive:
+        archive.writestr("customer.json", "{}")
+    with pytest.raises(CommandError, match="is not a backup"):
+        call_command("backup", other)
+    earlier = back_up()
+    before = earlier.read_bytes()
+    call_command("backup", earlier)
+    assert earlier.read_bytes() != before
