@@ -17,6 +17,7 @@ let atEnd = true;
 document.body.style.setProperty("--brand", config.colour);
 document.body.style.setProperty("--on-brand", config.ink);
 $("#close").hidden = !inWidget;
+text.disabled = false; // Until now, Enter would have sent nothing.
 
 function open(summary) {
   conversation?.close();

@@ -12,7 +12,9 @@ from tests.support.programs import require_program
 def open_widget(page, url):
     page.goto(url)
     page.get_by_role("button", name="Open chat").click()
-    return ChatPage(page.frame_locator("iframe"))
+    chat = ChatPage(page.frame_locator("iframe"))
+    expect(chat.box).to_be_enabled()
+    return chat
 
 
 def test_opened_widget_has_cost_at_most_60_kib(page, desk, email):
