@@ -10,8 +10,8 @@ from django.db import transaction
 from tickets import events
 from tickets.approvals.states import lock_customer
 from tickets.conversations.replies import Reply
-from tickets.conversations.transcript import announce, speaking_to
-from tickets.models import Approval, Conversation
+from tickets.conversations.transcript import announce, lock_conversation, speaking_to
+from tickets.models import Approval
 from tickets.shop.models import Order
 from tickets.shop.orders import lock_order
 
@@ -35,7 +35,7 @@ def locked_order(order_id: int, key: UUID | None = None) -> Iterator[LockedOrder
         applied = Approval.objects.filter(order=order_id, status=Approval.Status.APPLIED)
         approval = (applied.filter(key=key) if key else applied).last()
         if approval:
-            approval.conversation = Conversation.objects.select_for_update(no_key=True).get(pk=approval.conversation_id)
+            approval.conversation = lock_conversation(approval.conversation_id)
             lock_customer(approval.customer_id)
         yield LockedOrder(lock_order(order_id), approval)
         events.publish(events.STAFF, {"type": "order", "id": order_id})

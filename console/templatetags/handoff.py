@@ -2,7 +2,6 @@ from datetime import datetime
 
 from babel.dates import format_timedelta
 from django import template
-from django.conf import settings
 from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -23,11 +22,6 @@ register.simple_tag(waiting_counts)
 @register.simple_tag
 def shop_name() -> str:
     return Shop.load().name or "Handoff"
-
-
-@register.simple_tag
-def is_demo() -> bool:
-    return bool(settings.DEMO)
 
 
 @register.simple_tag

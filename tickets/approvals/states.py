@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from tickets import events, jobs
 from tickets.actors import Actor
 from tickets.audit import Event, record
-from tickets.models import Approval, Conversation
+from tickets.conversations.transcript import lock_conversation
+from tickets.models import Approval
 from tickets.shop.errors import Conflict, NotFound
 from tickets.shop.models import Customer, Order
 from tickets.shop.orders import lock_order
@@ -42,7 +43,7 @@ def locked_approval(approval_id: int) -> Iterator[Approval]:
     """A transaction with the request, its conversation, customer and order all read afresh."""
     with transaction.atomic():
         seen = find_approval(approval_id)
-        conversation = Conversation.objects.select_for_update(no_key=True).get(pk=seen.conversation_id)
+        conversation = lock_conversation(seen.conversation_id)
         customer = lock_customer(seen.customer_id)
         order = lock_order(seen.order_id) if seen.order_id else None
         approval = Approval.objects.select_for_update(no_key=True).get(pk=approval_id)
@@ -73,12 +74,12 @@ def already_ended(approval: Approval) -> Conflict:
 def move(approval: Approval, status: str, event: Event, actor: Actor, **changes: Any) -> None:
     """The one way in which a request changes: only from the status and revision that the caller saw."""
     changes["status"] = status
-    if approval.status == Status.PENDING and status != Status.PENDING:
+    decided = approval.status == Status.PENDING and status != Status.PENDING
+    if decided:
         changes |= {"decided_by": actor.name, "decided_at": timezone.now(), "due_at": None}
     as_seen = Approval.objects.filter(pk=approval.pk, status=approval.status, revision=approval.revision)
     if status not in NEXT.get(approval.status, ()) or not as_seen.update(**changes):
         raise already_ended(find_approval(approval.pk))
-    decided = approval.status == Status.PENDING and status != Status.PENDING
     for name, value in changes.items():
         setattr(approval, name, value)
     record(event, actor, approval, **({"lines": approval.request.get("lines", [])} if "request" in changes else {}))

@@ -36,13 +36,18 @@ def no_such_conversation() -> NotFound:
     return NotFound(_("There is no such conversation."))
 
 
+def lock_conversation(conversation_id: int) -> Conversation:
+    """Read a conversation afresh, and keep other writers off it until the transaction in hand ends."""
+    if (conversation := _LOCKED.first(conversation_id)) is None:
+        raise no_such_conversation()
+    return conversation
+
+
 @contextmanager
 def locked_conversation(conversation_id: int) -> Iterator[Conversation]:
     """A transaction with the conversation read afresh. Take this lock before a customer's or an order's."""
     with transaction.atomic():
-        if (conversation := _LOCKED.first(conversation_id)) is None:
-            raise no_such_conversation()
-        yield conversation
+        yield lock_conversation(conversation_id)
 
 
 @contextmanager
