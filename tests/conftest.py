@@ -3,6 +3,7 @@ from importlib import import_module
 
 import pytest
 from django.db import connection
+from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
 from tests.support.desk import LiveDesk
@@ -23,6 +24,12 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"Skipped under CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def english():
+    """A request through the test client leaves its language active in the thread, for whichever test comes next."""
+    translation.deactivate()
 
 
 @pytest.fixture
